@@ -1,0 +1,1 @@
+"""The plain commands. They hold no logic of their own."""

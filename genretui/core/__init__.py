@@ -1,0 +1,1 @@
+"""Records, name keys, settings and errors. Standard library only."""

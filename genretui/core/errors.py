@@ -1,0 +1,29 @@
+"""Every failure that we expect, worded for the user."""
+
+
+class GenretuiError(Exception):
+    """Shown as a message, never as a traceback. Commands exit with 1."""
+
+
+class OptionError(GenretuiError):
+    """An option has a value that cannot be used. Commands exit with 2."""
+
+
+class InputError(GenretuiError):
+    """A file or a typed value cannot be read."""
+
+
+class LibraryError(GenretuiError):
+    """The library cannot be opened, read or written."""
+
+
+class NotFoundError(GenretuiError):
+    """No artist, genre or page has that name."""
+
+
+class NotEnoughDataError(GenretuiError):
+    """There are too few labelled artists, genres or words to learn from."""
+
+
+class DivergedError(GenretuiError):
+    """Training ran away instead of settling."""

@@ -1,0 +1,15 @@
+"""Sizes past which input is refused. Each is well above real use."""
+
+MIB = 2**20
+
+MAX_NAME_LENGTH = 1_000
+"""Characters in the name of an artist or a genre."""
+
+MAX_PAGE_BYTES = 16 * MIB
+"""One page, after decompression, whether crawled or imported."""
+
+MAX_TABLE_BYTES = 256 * MIB
+"""A CSV file, text list or workbook, after decompression. These are read whole."""
+
+MAX_STREAM_BYTES = 64 * 1024 * MIB
+"""A JSON Lines file, after decompression. It is read a line at a time."""

@@ -1,0 +1,1 @@
+"""Counts and labels in; similarities, predictions and metrics out. No I/O."""

@@ -1,0 +1,1 @@
+"""The SQLite file: artists, genres, pages and caches, with import and dump."""

@@ -1,0 +1,1 @@
+"""Joins the layers: caches, worker processes and model files."""

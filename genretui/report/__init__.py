@@ -1,0 +1,1 @@
+"""Results as rich tables and as markdown."""
