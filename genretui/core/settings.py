@@ -1,7 +1,12 @@
 """Everything that a user can set. Records are frozen, so they can key a cache."""
 
 import os
+import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
+
+from genretui.core.errors import OptionError
+from genretui.core.names import did_you_mean
 
 METHODS = ("auto", "all", "fusion", "density", "words", "vips")
 NUMBERS = ("keep", "drop", "fold")
@@ -11,6 +16,27 @@ LINEAR_MODELS = ("perceptron", "softmax", "sigmoid")
 DEFAULT_MODELS = ("knn1", "knn7", "nb", "auto")
 MODELS = (*DEFAULT_MODELS, *LINEAR_MODELS)
 DEFAULT_WIKI = "https://en.wikipedia.org/wiki/"
+
+
+def checked_choice(typed: str, choices: Collection[str], kind: str) -> str:
+    choice = typed.strip().lower()
+    if choice not in choices:
+        hint = did_you_mean(typed, choices) or f" Choose from {', '.join(choices)}."
+        raise OptionError(f"There is no {kind} “{typed}”.{hint}")
+    return choice
+
+
+def voters_of(model: str) -> int | None:
+    """The k of a name such as `knn7`; None for other models."""
+    found = re.fullmatch(r"knn([1-9][0-9]{0,8})", model)
+    return int(found[1]) if found else None
+
+
+def checked_model(typed: str) -> str:
+    name = typed.strip().lower()
+    if name == "knn":
+        return "knn7"
+    return name if voters_of(name) else checked_choice(typed, MODELS, "model")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,83 @@
+"""What the commands share: the library, stdout for data, stderr for progress and messages."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from genretui import api
+from genretui.core.names import printable
+from genretui.core.progress import OnProgress, Progress, ignore
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+cluster_option = click.option(
+    "--cluster", metavar="ADDRESS", help="Do the heavy work on this Dask scheduler."
+)
+
+
+def library_path() -> Path:
+    named: Path | None = click.get_current_context().find_root().params["library"]
+    return named.expanduser() if named else api.default_library_path()
+
+
+def open_library(*, create: bool = False) -> "api.Library":
+    """Closed when the command ends."""
+    return click.get_current_context().with_resource(api.Library(library_path(), create=create))
+
+
+def print_json(data: object) -> None:
+    """One line of ASCII, which no terminal or code page can garble."""
+    click.echo(json.dumps(data, allow_nan=False))
+
+
+def show(*renderables: "RenderableType") -> None:
+    from rich.console import Console
+
+    # A pipe has no edge, so nothing is wrapped or cut there.
+    console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal:
+        console.width = 10_000
+    for renderable in renderables:
+        console.print(renderable)
+
+
+def say(message: str) -> None:
+    click.echo(printable(message), err=True)
+
+
+@contextmanager
+def progress_bar() -> Iterator[OnProgress]:
+    """A listener that draws on a terminal and is quiet in a pipe."""
+    if not sys.stderr.isatty():
+        yield ignore
+        return
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as bar:
+        tasks: dict[str, progress.TaskID] = {}
+
+        def draw(step: Progress) -> None:
+            if step.stage not in tasks:
+                for finished in tasks.values():
+                    bar.remove_task(finished)
+                tasks.clear()
+                tasks[step.stage] = bar.add_task(printable(step.stage), total=None)
+            bar.update(tasks[step.stage], completed=step.done, total=step.total or None)
+
+        yield draw

@@ -1,0 +1,55 @@
+"""Derived data. Any entry may be missing, so a damaged or unwritable one is no error."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from zlib import crc32
+
+from genretui.core.errors import LibraryError
+from genretui.library.database import Database
+
+
+class Cache:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def keys(self, kind: str) -> list[str]:
+        """Oldest first."""
+        with suppress(LibraryError):
+            rows = self._database.rows("SELECT key FROM cache WHERE kind = ? ORDER BY rowid", kind)
+            return [key for (key,) in rows]
+        return []
+
+    def get(self, kind: str, key: str) -> bytes | None:
+        with suppress(LibraryError):
+            for checksum, value in self._database.rows(
+                "SELECT checksum, value FROM cache WHERE kind = ? AND key = ?", kind, key
+            ):
+                if isinstance(value, bytes) and crc32(value) == checksum:
+                    return value
+        return None
+
+    def put(self, kind: str, key: str, value: bytes) -> None:
+        self._write("REPLACE INTO cache VALUES (?, ?, ?, ?)", [(kind, key, crc32(value), value)])
+
+    def discard(self, kind: str, keys: Iterable[str]) -> None:
+        self._write("DELETE FROM cache WHERE kind = ? AND key = ?", [(kind, key) for key in keys])
+
+    def kinds(self, prefix: str) -> list[str]:
+        """The kinds that start so, the least recently written first."""
+        with suppress(LibraryError):
+            rows = self._database.rows(
+                "SELECT kind FROM cache WHERE kind GLOB ? GROUP BY kind ORDER BY max(rowid)",
+                f"{prefix}*",
+            )
+            return [kind for (kind,) in rows]
+        return []
+
+    def _write(self, sql: str, rows: list[tuple[object, ...]]) -> None:
+        if not rows:
+            return
+        with (
+            suppress(LibraryError),
+            self._database.impatient(),
+            self._database.transaction(revise=False) as connection,
+        ):
+            connection.executemany(sql, rows)

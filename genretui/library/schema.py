@@ -1,0 +1,64 @@
+"""The library's tables. Format N is what the first N migrations make."""
+
+APPLICATION_ID = 0x67747569  # "gtui"
+
+# Ids are never reused (AUTOINCREMENT), so that an undo cannot hit a newer row.
+_FORMAT_1 = (
+    "CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID",
+    "INSERT INTO settings VALUES ('revision', 0), ('method', 'auto')",
+    """CREATE TABLE artists (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, name TEXT NOT NULL
+    )""",
+    """CREATE TABLE genres (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, name TEXT NOT NULL
+    )""",
+    """CREATE TABLE labels (
+        artist_id INTEGER NOT NULL REFERENCES artists ON DELETE CASCADE,
+        genre_id INTEGER NOT NULL REFERENCES genres ON DELETE CASCADE,
+        position INTEGER NOT NULL,
+        accepted INTEGER NOT NULL,
+        PRIMARY KEY (artist_id, genre_id)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX labels_by_genre ON labels (genre_id)",
+    "CREATE TABLE bodies (digest TEXT PRIMARY KEY, zstd BLOB NOT NULL)",
+    """CREATE TABLE pages (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        url TEXT UNIQUE,
+        digest TEXT,
+        content_type TEXT NOT NULL DEFAULT '',
+        doc_type TEXT NOT NULL DEFAULT '',
+        final_url TEXT,
+        status INTEGER,
+        fetched_at REAL,
+        etag TEXT,
+        last_modified TEXT
+    )""",
+    "CREATE INDEX pages_by_digest ON pages (digest)",
+    """CREATE TABLE links (
+        artist_id INTEGER NOT NULL REFERENCES artists ON DELETE CASCADE,
+        page_id INTEGER NOT NULL REFERENCES pages ON DELETE CASCADE,
+        origin TEXT NOT NULL,
+        outcome TEXT NOT NULL,
+        reason TEXT NOT NULL,
+        source TEXT NOT NULL,
+        PRIMARY KEY (artist_id, page_id)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX links_by_page ON links (page_id)",
+    # What the crawler learnt of a name on a wiki, as JSON that only it reads.
+    """CREATE TABLE lookups (
+        artist_id INTEGER NOT NULL REFERENCES artists ON DELETE CASCADE,
+        wiki TEXT NOT NULL,
+        finding TEXT NOT NULL,
+        PRIMARY KEY (artist_id, wiki)
+    ) WITHOUT ROWID""",
+    """CREATE TABLE cache (
+        kind TEXT NOT NULL,
+        key TEXT NOT NULL,
+        checksum INTEGER NOT NULL,
+        value BLOB NOT NULL,
+        UNIQUE (kind, key)
+    )""",
+)
+
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_FORMAT_1,)
+USER_TABLES = ("artists", "genres", "labels", "bodies", "pages", "links", "lookups")

@@ -1,0 +1,97 @@
+"""The library as one object."""
+
+from collections import defaultdict
+from contextlib import AbstractContextManager
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from genretui.core.artists import Document
+from genretui.core.errors import LibraryError
+from genretui.core.settings import METHODS, checked_choice
+from genretui.library import undo
+from genretui.library.artists import Artists
+from genretui.library.bodies import Bodies
+from genretui.library.cache import Cache
+from genretui.library.database import Database
+from genretui.library.genres import Genres
+from genretui.library.pages import HAS_TEXT, PAGE_KEY, Pages
+
+
+def default_library_path() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("genretui", appauthor=False) / "library.db"
+
+
+class Library:
+    """Artists, genres and pages in one SQLite file. Use it from the thread that opened it."""
+
+    def __init__(self, path: str | PathLike[str], *, create: bool = False) -> None:
+        self.path = Path(path)
+        if create:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        elif not self.path.is_file():
+            raise LibraryError(
+                f"There is no library at {self.path}. `genretui add` or `import` makes one."
+            )
+        self.database = Database(self.path)
+        self.bodies = Bodies(self.database)
+        self.pages = Pages(self.database, self.bodies)
+        self.genres = Genres(self.database)
+        self.artists = Artists(self.database, self.genres, self.pages)
+        self.cache = Cache(self.database)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
+
+    @property
+    def revision(self) -> int:
+        """Grows with every change, by any program. Caches do not count."""
+        return int(self.database.value("SELECT value FROM settings WHERE name = 'revision'"))
+
+    @property
+    def method(self) -> str:
+        """How main text is extracted, unless overridden."""
+        return str(self.database.value("SELECT value FROM settings WHERE name = 'method'"))
+
+    @method.setter
+    def method(self, method: str) -> None:
+        with self.database.transaction() as connection:
+            connection.execute(
+                "UPDATE settings SET value = ?1 WHERE name = 'method' AND value != ?1",
+                (checked_choice(method, METHODS, "method"),),
+            )
+
+    def transaction(self) -> AbstractContextManager[object]:
+        """Make several edits all or nothing."""
+        return self.database.transaction()
+
+    def undoable(self) -> AbstractContextManager[undo.Undo]:
+        """A transaction that `undo` can reverse later."""
+        return undo.recording(self.database)
+
+    def undo(self, edit: undo.Undo) -> None:
+        undo.reverse(self.database, edit)
+
+    def documents(self) -> list[Document]:
+        """One for every artist, in the order of their keys."""
+        page_keys: defaultdict[int, list[str]] = defaultdict(list)
+        with self.database.snapshot():
+            given = self.artists.labels(accepted=False)
+            accepted = self.artists.labels(accepted=True)
+            artists = self.database.rows("SELECT id, name FROM artists ORDER BY key")
+            for artist_id, key in self.database.rows(
+                f"SELECT artist_id, {PAGE_KEY} FROM links JOIN pages ON id = page_id WHERE {HAS_TEXT}"
+            ):
+                page_keys[artist_id].append(key)
+        return [
+            Document(name, given[id_], accepted[id_], tuple(sorted(page_keys[id_])))
+            for id_, name in artists
+        ]
