@@ -1,0 +1,1 @@
+"""The default model: several views of an artist, weighed into calibrated probabilities."""

@@ -1,0 +1,33 @@
+"""What the learned models and the map learn from: sublinear tf-idf vectors of unit length."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from genretui.engine.model import Bools, Dataset, Floats
+
+
+def inverse_frequencies(counts: csr_array) -> Floats:
+    """1 + ln((1 + N) / (1 + df)) for each term, and 0 for a term that no row has."""
+    df = np.bincount(counts.indices, minlength=counts.shape[1])
+    return np.where(df > 0, 1 + np.log((1 + counts.shape[0]) / (1 + df)), 0.0)
+
+
+def unit_vectors(counts: csr_array, idf: Floats) -> csr_array:
+    """(1 + ln tf) x idf, each row scaled to length 1. Stored entries match those of `counts`."""
+    weights = np.log(counts.data, dtype=np.float64)
+    weights += 1
+    weights *= idf[counts.indices]
+    lengths = np.sqrt(with_values(counts, weights * weights).sum(axis=1))
+    weights /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(counts.indptr))
+    return with_values(counts, weights)
+
+
+def with_values(matrix: csr_array, values: Floats) -> csr_array:
+    """A matrix with the same stored entries as `matrix`, holding other values."""
+    return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def taught_genres(data: Dataset, multi_label: bool) -> Bools:
+    """N x genres: all of each artist's genres, or only its first."""
+    first: Bools = np.arange(len(data.genres)) == data.labels[:, None]
+    return data.memberships if multi_label else first

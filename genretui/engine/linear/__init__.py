@@ -1,0 +1,1 @@
+"""One layer of weights on tf-idf vectors: the perceptron, softmax and sigmoid models."""

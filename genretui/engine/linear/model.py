@@ -1,0 +1,93 @@
+"""The three linear models. They differ in their targets, their losses and their outputs."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from genretui.core.progress import OnProgress, ignore
+from genretui.core.settings import Settings
+from genretui.engine.features import inverse_frequencies, taught_genres, unit_vectors
+from genretui.engine.linear.layer import Layer
+from genretui.engine.linear.objective import Objective
+from genretui.engine.linear.plan import choose_method, make_plan
+from genretui.engine.linear.training import Training, minimise
+from genretui.engine.model import Answers, Dataset, Floats, Model, Queries
+
+# The bias is the weight of a constant input. An input of 1 would be far steeper than any term,
+# and would force a small rate on them all.
+BIAS_INPUT = 0.25
+
+
+class LinearModel(Model):
+    name: str
+
+    def __init__(self, data: Dataset, settings: Settings, on_progress: OnProgress = ignore) -> None:
+        super().__init__(data, settings, on_progress)
+        choose_method(self.name, settings.training)
+        self._members = taught_genres(data, settings.multi_label)
+        self._taught = self._members.any(axis=0)
+
+    @property
+    def default_folds(self) -> int:
+        return 10
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.training.notes
+
+    def predict(self, queries: Queries) -> Answers:
+        return self.layer.answer(queries.counts)
+
+    def evidence(self, query: Queries, genre: int) -> Floats:
+        vector = unit_vectors(query.counts, self._idf)
+        weight = self.layer.weight[:, vector.indices]
+        pushes: Floats = vector.data * (weight[genre] - weight[self._taught].mean(axis=0))
+        return pushes
+
+    @cached_property
+    def training(self) -> Training:
+        vectors = unit_vectors(self.data.counts, self._idf)[:, self._idf > 0]
+        constant = csr_array(np.full((vectors.shape[0], 1), BIAS_INPUT))
+        inputs = hstack([vectors, constant], format="csr")
+        plan = make_plan(self.name, self.settings.training, inputs)
+        objective = Objective(inputs, self._targets(), plan.loss, plan.penalty)
+        return minimise(objective, plan, self.settings.seed, self.on_progress)
+
+    @cached_property
+    def layer(self) -> Layer:
+        weight = np.zeros((len(self._taught), len(self._idf)))
+        weight[np.ix_(self._taught, self._idf > 0)] = self.training.weights[:-1].T
+        bias = np.full(len(self._taught), -np.inf)
+        bias[self._taught] = BIAS_INPUT * self.training.weights[-1]
+        return Layer(self.name, self.settings.multi_label, self._idf, weight, bias)
+
+    @cached_property
+    def _idf(self) -> Floats:
+        return inverse_frequencies(self.data.counts)
+
+    def _targets(self) -> Floats:
+        return self._members[:, self._taught].astype(np.float64)
+
+
+class Perceptron(LinearModel):
+    """A threshold unit for each genre."""
+
+    name = "perceptron"
+
+
+class Sigmoid(LinearModel):
+    """An independent probability for each genre."""
+
+    name = "sigmoid"
+
+
+class Softmax(LinearModel):
+    """A distribution over the genres. An artist with several has an equal share of each."""
+
+    name = "softmax"
+
+    def _targets(self) -> Floats:
+        members = super()._targets()
+        shares: Floats = members / members.sum(axis=1, keepdims=True)
+        return shares

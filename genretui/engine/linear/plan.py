@@ -1,0 +1,124 @@
+"""Checks the training options, and fills in those that were left open."""
+
+import math
+from dataclasses import dataclass
+
+from scipy.sparse import csr_array
+
+from genretui.core.errors import OptionError
+from genretui.core.names import did_you_mean
+from genretui.core.settings import TrainOptions
+from genretui.engine.linear import optimisers
+from genretui.engine.linear.losses import LOSSES_BY_MODEL, Loss, SmoothLoss
+
+DEFAULT_PENALTY = 2e-5
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    optimiser: type[optimisers.Optimiser]
+    epochs: int
+    batch_size: int | None
+    """`None` is every row."""
+    rate: float
+    scales_rate: bool = True
+    """Whether `rate` is in units of the longest step that is safe on the data."""
+    takes_batch_size: bool = False
+    patience: int = 5
+    """How many epochs without progress mean that training has converged."""
+
+
+METHODS = {
+    "newton": Method(
+        "Newton's method", optimisers.Newton, 50, None, 1.0, scales_rate=False, patience=1
+    ),
+    "gd": Method("gradient descent", optimisers.Descent, 3000, None, 1.5),
+    "sgd": Method("stochastic gradient descent", optimisers.StochasticDescent, 200, 1, 0.5),
+    "minibatch": Method(
+        "mini-batch descent", optimisers.Descent, 500, 32, 1.0, takes_batch_size=True
+    ),
+    "momentum": Method("momentum", optimisers.Momentum, 500, 128, 0.5, takes_batch_size=True),
+    "adam": Method(
+        "Adam", optimisers.Adam, 500, 128, 0.02, scales_rate=False, takes_batch_size=True
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    loss: Loss
+    method: Method
+    rate: float
+    epochs: int
+    batch_size: int
+    penalty: float
+
+    def __str__(self) -> str:
+        return (
+            f"{self.loss.title} by {self.method.title}, rate {self.rate:g}, "
+            f"batch size {self.batch_size:,}, penalty {self.penalty:g}"
+        )
+
+
+def choose_method(model: str, options: TrainOptions) -> tuple[Loss, Method]:
+    """Raises `OptionError` unless the options make sense, alone and together."""
+    _check_numbers(options)
+    name = options.optimiser or _default_optimiser(model, options)
+    if name not in METHODS:
+        raise OptionError(f"There is no optimiser “{name}”.{did_you_mean(name, METHODS)}")
+    method = METHODS[name]
+    if options.batch_size not in (None, method.batch_size) and not method.takes_batch_size:
+        raise OptionError(
+            f"The optimiser {name} has no batch size to set; minibatch, momentum and adam do."
+        )
+    losses = {
+        key: loss
+        for key, loss in LOSSES_BY_MODEL[model].items()
+        if name != "newton" or isinstance(loss, SmoothLoss)
+    }
+    if options.loss and options.loss not in losses:
+        raise OptionError(
+            f"The {model} model cannot learn by the loss “{options.loss}” with {name}. "
+            f"Use {' or '.join(losses)}, or leave the loss out."
+        )
+    return losses[options.loss or next(iter(losses))], method
+
+
+def make_plan(model: str, options: TrainOptions, inputs: csr_array) -> Plan:
+    loss, method = choose_method(model, options)
+    rows = inputs.shape[0]
+    batch_size = min(options.batch_size or method.batch_size or rows, rows)
+    penalty = DEFAULT_PENALTY if options.penalty is None else options.penalty
+    rate = method.rate
+    if method.scales_rate:
+        rate /= loss.steepness * _batch_stretch(inputs, batch_size) + penalty
+    return Plan(
+        loss,
+        method,
+        options.rate or float(f"{rate:.2g}"),
+        options.epochs or method.epochs,
+        batch_size,
+        penalty,
+    )
+
+
+def _default_optimiser(model: str, options: TrainOptions) -> str:
+    if options.batch_size is not None:
+        return "minibatch"
+    return "sgd" if model == "perceptron" else "newton"
+
+
+def _check_numbers(options: TrainOptions) -> None:
+    positive = {"rate": options.rate, "epochs": options.epochs, "batch size": options.batch_size}
+    for name, value in positive.items():
+        if value is not None and not 0 < value < math.inf:
+            raise OptionError(f"The {name} must be a number above 0, not {value}.")
+    if options.penalty is not None and not 0 <= options.penalty < math.inf:
+        raise OptionError(f"The penalty must be a number, 0 or more, not {options.penalty}.")
+
+
+def _batch_stretch(inputs: csr_array, batch_size: int) -> float:
+    """About the greatest eigenvalue of XᵀX / rows in a batch: 1 for one row, less for many."""
+    shared = float((inputs @ inputs.mean(axis=0)).max())
+    return shared + max(1 - shared, 0) / batch_size
