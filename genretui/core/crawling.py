@@ -35,6 +35,10 @@ class CrawlProgress:
     """Pages now held, for the artists whose count changed since the last report."""
     notices: tuple[str, ...] = ()
     """Since the last report, such as a host that asked for a pause."""
+    stopped: bool = False
+    """The crawl ended early, on request."""
+    offline: bool = False
+    """The crawl ended without reaching any host, for want of a network."""
 
 
 @dataclass(frozen=True)
@@ -58,3 +62,31 @@ class Twins:
 
     artists: tuple[str, ...]
     url: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What a wiki or a search engine said of a name. Empty if it knew of no such musician."""
+
+    article: str | None = None
+    """The URL under which the artist's article is stored."""
+    canonical: str | None = None
+    """That article's own URL, whichever title led to it."""
+    choices: tuple[Choice, ...] = ()
+    """The musicians who share the name."""
+    given: tuple[str, ...] = ()
+    """The URLs that the user had given by then. A later one settles the choice."""
+    results: tuple[str, ...] = ()
+    """From a search engine, best first."""
+
+
+@dataclass(frozen=True)
+class Holding:
+    """A page with text that an artist holds, or has dropped."""
+
+    artist_id: int
+    artist: str
+    url: str | None
+    final_url: str | None
+    page_key: str
+    dropped: bool

@@ -1,0 +1,165 @@
+"""`crawl`: fetch and find pages, with progress on a terminal and a closing summary."""
+
+import shlex
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from datetime import timedelta
+from typing import Any
+
+import click
+
+from genretui import api
+from genretui.commands.common import json_option, open_library, print_json, say
+from genretui.core.crawling import Ambiguity, CrawlProgress, Twins
+from genretui.core.pages import Outcome
+from genretui.core.settings import DEFAULT_WIKI, CrawlSettings
+
+_OUTCOMES = {
+    Outcome.KEPT: "kept",
+    Outcome.REJECTED: "turned down",
+    Outcome.BARRED: "barred",
+    Outcome.FAILED: "failed",
+    Outcome.RETRY: "left for the next crawl",
+}
+
+
+@click.command()
+@click.argument("artists", nargs=-1, metavar="[ARTIST]...")
+@click.option(
+    "--pages",
+    type=click.IntRange(0),
+    default=CrawlSettings.pages,
+    show_default=True,
+    help="Find pages until each artist has this many. 0 fetches only the given URLs.",
+)
+@click.option(
+    "--delay",
+    type=float,
+    metavar="SECONDS",
+    help="Between requests to a host. By default 1, and a third for Wikipedia.",
+)
+@click.option(
+    "--wiki",
+    metavar="URL",
+    default=DEFAULT_WIKI,
+    show_default=True,
+    envvar="GENRETUI_WIKI",
+    show_envvar=True,
+    help="The prefix of a MediaWiki's articles, or a Wikipedia language such as de.",
+)
+@click.option("--search", metavar="URL", help="Your SearXNG, for artists whom the wiki lacks.")
+@click.option(
+    "--contact",
+    envvar="GENRETUI_CONTACT",
+    show_envvar=True,
+    help="Your e-mail address or site, sent in the User-Agent. Wikipedia asks for one.",
+)
+@click.option("--allow-private", is_flag=True, help="Follow links to any private address.")
+@click.option("--refresh", is_flag=True, help="Check stored pages for changes.")
+@click.option("--retry", is_flag=True, help="Try again the URLs and names that failed for good.")
+@json_option
+def crawl(artists: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Fetch the given URLs, then find more pages for each artist."""
+    library = open_library()
+    with _listener() as on_progress:
+        end = api.crawl(library, CrawlSettings(**options), artists, on_progress)
+    ambiguous, twins, missing = api.ambiguities(library), api.twins(library), api.not_found(library)
+    if as_json:
+        print_json(
+            {
+                "outcomes": {outcome.value: end.outcomes.get(outcome, 0) for outcome in _OUTCOMES},
+                "ambiguous": [asdict(ambiguity) for ambiguity in ambiguous],
+                "twins": [asdict(pair) for pair in twins],
+                "not_found": missing,
+                "stopped": end.stopped,
+                "offline": end.offline,
+            }
+        )
+    elif not end.offline:
+        _summarise(end, missing, twins)
+        for ambiguity in ambiguous:
+            say_choices(ambiguity)
+    if end.stopped or end.offline:
+        sys.exit(1)
+
+
+def say_choices(ambiguity: Ambiguity) -> None:
+    say("")
+    say(f"“{ambiguity.artist}” is ambiguous. Choose one of these musicians, then crawl again:")
+    for choice in ambiguity.choices:
+        say(f"  {choice.title}: {choice.description}")
+        say(f"    {_command('add', [ambiguity.artist], '--url', choice.url)}")
+
+
+def _summarise(end: CrawlProgress, missing: Sequence[str], twins: Sequence[Twins]) -> None:
+    counts = _counts(end)
+    say(f"Pages: {counts}." if counts else "Nothing was fetched.")
+    if end.stopped:
+        say("Stopped. The next crawl goes on from here.")
+    elif set(end.outcomes) - {Outcome.KEPT}:
+        say("`genretui pages ARTIST` gives the reasons.")
+    if missing:
+        say("")
+        say(f"No musician was found for: {'; '.join(missing)}.")
+        say("Check the spelling, give a URL with `genretui add NAME --url URL`, or use --search.")
+    for pair in twins:
+        first, *others = pair.artists
+        say("")
+        say(f"{' and '.join(f'“{name}”' for name in pair.artists)} lead to {pair.url}. To merge:")
+        for other in others:
+            say(f"    {_command('merge', [other, first])}")
+
+
+def _command(name: str, artists: Sequence[str], *options: str) -> str:
+    """Ready to paste into a shell, for the library in use."""
+    root = click.get_current_context().find_root()
+    typed = root.get_parameter_source("library") is click.core.ParameterSource.COMMANDLINE
+    library = ["--library", str(root.params["library"])] if typed else []
+    dashed = any(artist.startswith("-") for artist in artists)
+    rest = [*options, "--", *artists] if dashed else [*artists, *options]
+    return shlex.join(["genretui", *library, name, *rest])
+
+
+def _counts(progress: CrawlProgress) -> str:
+    counts = progress.outcomes
+    return ", ".join(
+        f"{counts[key]:,} {words}" for key, words in _OUTCOMES.items() if key in counts
+    )
+
+
+@contextmanager
+def _listener() -> Iterator[Callable[[CrawlProgress], None]]:
+    """Says the notices, and on a terminal draws a bar."""
+
+    def say_notices(progress: CrawlProgress) -> None:
+        for notice in progress.notices:
+            say(notice)
+
+    if not sys.stderr.isatty():
+        yield say_notices
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+
+    from genretui.report.text import plain
+
+    columns = ("Crawling", BarColumn(20), MofNCompleteColumn(), TextColumn("{task.description}"))
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+
+        def draw(progress: CrawlProgress) -> None:
+            for notice in progress.notices:
+                bar.console.print(plain(notice))
+            bar.update(task, completed=progress.done, total=progress.total)
+            bar.update(task, description=_pace(progress))
+
+        yield draw
+
+
+def _pace(progress: CrawlProgress) -> str:
+    if progress.seconds_left is None:
+        return "starting"
+    left = timedelta(seconds=round(progress.seconds_left))
+    return f"{progress.rate:.1f} pages/s, about {left} left"

@@ -1,0 +1,83 @@
+"""`pages`: every URL tried for an artist, and dropping a wrong page."""
+
+from collections.abc import Sequence
+from urllib.parse import unquote
+
+import click
+
+from genretui import api
+from genretui.commands.common import json_option, open_library, print_json, say, show
+from genretui.commands.crawl import say_choices
+from genretui.core.errors import NotFoundError
+from genretui.core.names import artist_key
+from genretui.core.pages import PageLink
+from genretui.core.urls import checked_url
+
+
+@click.command()
+@click.argument("artist")
+@click.option(
+    "--drop",
+    "unwanted",
+    multiple=True,
+    metavar="URL|NUMBER",
+    help="Drop this page for good: no crawl or import brings it back.",
+)
+@json_option
+def pages(artist: str, unwanted: tuple[str, ...], as_json: bool) -> None:
+    """Show every page tried for an artist: how it was found, and what became of it."""
+    library = open_library()
+    artist_id = library.artists.id_of(artist)
+    if unwanted:
+        links = library.pages.links(artist_id)
+        with library.transaction():
+            for typed in unwanted:
+                for link in _meant(typed, links):
+                    library.pages.drop(artist_id, link.page_id)
+    links = library.pages.links(artist_id)
+    if as_json:
+        print_json([_as_json(number, link) for number, link in enumerate(links, 1)])
+    elif links:
+        _show_table(links)
+    else:
+        say(f"“{artist}” has no pages yet. `genretui crawl` finds some.")
+    for ambiguity in api.ambiguities(library):
+        if artist_key(ambiguity.artist) == artist_key(artist):
+            say_choices(ambiguity)
+
+
+def _meant(typed: str, links: Sequence[PageLink]) -> list[PageLink]:
+    if typed.isdecimal():
+        meant = [link for number, link in enumerate(links, 1) if str(number) == typed]
+    else:
+        url = unquote(checked_url(typed))
+        meant = [x for x in links if url in (unquote(x.url or ""), unquote(x.final_url or ""))]
+    if not meant:
+        raise NotFoundError(f"The artist has no page “{typed}”, so nothing was dropped.")
+    return meant
+
+
+def _as_json(number: int, link: PageLink) -> dict[str, object]:
+    return {
+        "url": link.url,
+        "status": link.status,
+        "doc_type": link.doc_type,
+        "outcome": link.outcome,
+        "origin": link.origin,
+        "reason": link.reason or None,
+        "source": link.source or None,
+        "final_url": link.final_url,
+        "number": number,
+    }
+
+
+def _show_table(links: Sequence[PageLink]) -> None:
+    from genretui.report.tables import table
+    from genretui.report.text import plain
+
+    listing = table("#>", "Outcome", "Origin", "Status>", "Type", "Page", "Reason")
+    for number, link in enumerate(links, 1):
+        page = link.url or link.source
+        cells = (number, link.outcome, link.origin, link.status, link.doc_type, page, link.reason)
+        listing.add_row(*(plain(str(cell or "")) for cell in cells))
+    show(listing)

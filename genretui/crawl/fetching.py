@@ -1,0 +1,186 @@
+"""Fetching a URL with good manners: address, robots.txt and pace are checked at every hop."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field, replace
+from http.client import responses
+
+from protego import Protego
+from yarl import URL
+
+from genretui.core.pages import Outcome, Page
+from genretui.crawl import pacing
+from genretui.crawl.addresses import origin_of, web_url
+from genretui.crawl.bodies import read_page, read_robots, read_whole
+from genretui.crawl.failures import BrokenOffError, FetchError, NoRouteError, UnreachableError
+from genretui.crawl.hosts import host_of
+from genretui.crawl.jobs import Notice
+from genretui.crawl.transport import ROBOT_NAME, Reader, Reply, Transport
+
+_ATTEMPTS = 3
+_REDIRECTS = 10
+_MOVED = (301, 302, 303, 307, 308)
+_BUSY = (429, 503)
+_HICCUPS = (408, 500, 502, 504)
+_ROBOTS_LIFETIME = 24 * 3600
+
+
+@dataclass(frozen=True)
+class Fetched:
+    page: Page
+    outcome: Outcome = Outcome.KEPT
+    """`KEPT` says only that the page arrived."""
+    reason: str = ""
+    language: str | None = None
+
+
+@dataclass
+class _Robots:
+    """One origin's rules, or the failure that closes it."""
+
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    rules: Protego | FetchError | None = None
+    expires: float = 0
+
+
+class _LostError(FetchError):
+    """Redirects that lead nowhere."""
+
+
+class Fetcher:
+    def __init__(
+        self, transport: Transport, delay: float | None, tell: Callable[[Notice], Awaitable[None]]
+    ) -> None:
+        self._transport = transport
+        self._paces = pacing.Paces(delay)
+        self._tell = tell
+        self._robots: dict[str, _Robots] = {}
+        self._met_no_route = False
+        self._met_a_host = False
+
+    @property
+    def offline(self) -> bool:
+        return self._met_no_route and not self._met_a_host
+
+    async def page(self, url: str, stored: Page | None = None) -> Fetched:
+        """With `stored`, ask for the page only if it has changed."""
+        try:
+            reply = await self._follow(url, read_page, stored=stored, obey_robots=True)
+        except FetchError as error:
+            return Fetched(replace(error.page or Page(), url=url), error.outcome, error.reason)
+        page = replace(reply.page, url=url)
+        if stored and reply.status == 304:
+            return Fetched(replace(stored, fetched_at=page.fetched_at))
+        if 200 <= reply.status < 300:
+            return Fetched(page, language=reply.language)
+        refusal = _refusal(reply)
+        return Fetched(page, refusal.outcome, refusal.reason, reply.language)
+
+    async def answer(self, url: str) -> bytes:
+        """From a service that the user named, whose robots.txt is meant for others."""
+        reply = await self._follow(url, read_whole)
+        if reply.page.body is None:
+            raise _refusal(reply)
+        return reply.page.body
+
+    async def rules_for(self, url: URL) -> Protego:
+        """Raises if the whole origin is closed."""
+        origin = origin_of(url)
+        robots = self._robots.get(origin) or self._robots.setdefault(origin, _Robots())
+        async with robots.lock:
+            if robots.rules is None or time.time() > robots.expires:
+                robots.rules = await self._read_robots(origin)
+                robots.expires = time.time() + _ROBOTS_LIFETIME
+        if isinstance(robots.rules, FetchError):
+            raise FetchError(robots.rules.outcome, robots.rules.reason)
+        return robots.rules
+
+    async def _read_robots(self, origin: str) -> Protego | FetchError:
+        try:
+            reply = await self._follow(f"{origin}/robots.txt", read_robots)
+            if reply.status >= 500 or reply.status in _BUSY:
+                raise _refusal(reply)
+        except _LostError:
+            return Protego.parse("")
+        except FetchError as error:
+            if isinstance(error, UnreachableError) or error.outcome is Outcome.BARRED:
+                return FetchError(error.outcome, error.reason)
+            return FetchError(Outcome.RETRY, f"robots.txt cannot be read: {error.reason}")
+        text = (reply.page.body or b"").decode("utf-8-sig", "replace")
+        rules = await asyncio.to_thread(Protego.parse, text)
+        self._paces.of(origin).obey_crawl_delay(rules.crawl_delay(ROBOT_NAME) or 0)
+        return rules
+
+    async def _follow(
+        self, start: str, read: Reader, *, stored: Page | None = None, obey_robots: bool = False
+    ) -> Reply:
+        url = web_url(start)
+        for _ in range(_REDIRECTS + 1):
+            self._transport.guard.check(url)
+            if obey_robots and not (await self.rules_for(url)).can_fetch(str(url), ROBOT_NAME):
+                raise FetchError(Outcome.BARRED, "closed by robots.txt")
+            reply = await self._insist(url, read, _conditions(url, stored))
+            if reply.status not in _MOVED or not reply.location:
+                return reply
+            url = _target(url, reply)
+        raise _LostError(Outcome.FAILED, "too many redirects", reply.page)
+
+    async def _insist(self, url: URL, read: Reader, headers: Mapping[str, str]) -> Reply:
+        for attempt in range(1, _ATTEMPTS):
+            try:
+                reply = await self._request(url, read, headers)
+                if reply.status in _BUSY:
+                    continue  # The host's pause does the waiting.
+                if reply.status not in _HICCUPS:
+                    return reply
+            except BrokenOffError:
+                pass
+            await asyncio.sleep(attempt * pacing.FIRST_PAUSE / 2)
+        return await self._request(url, read, headers)
+
+    async def _request(self, url: URL, read: Reader, headers: Mapping[str, str]) -> Reply:
+        pace = self._paces.of(origin_of(url))
+        async with pace.turn():
+            try:
+                reply = await self._transport.get(url, read, headers)
+            except FetchError as error:
+                self._met_no_route |= isinstance(error, NoRouteError)
+                self._met_a_host |= not isinstance(error, NoRouteError)
+                if isinstance(error, UnreachableError):
+                    pace.note_setback(error.reason)
+                raise
+        self._met_a_host = True
+        if reply.status not in _BUSY:
+            pace.note_answer()
+        elif seconds := pace.pause(reply.retry_after):
+            await self._tell(
+                Notice(f"{host_of(str(url))} is busy: pausing it for {seconds:,.0f} s.")
+            )
+        return reply
+
+
+def _target(url: URL, redirect: Reply) -> URL:
+    """Where a redirect leads. A login goes along only within its origin."""
+    try:
+        target = web_url(str(url.join(URL(redirect.location or "")).with_fragment(None)))
+    except ValueError as error:
+        raise _LostError(Outcome.FAILED, "redirects to a malformed URL", redirect.page) from error
+    except FetchError as error:
+        reason = f"redirects to what is {error.reason}"
+        raise _LostError(error.outcome, reason, redirect.page) from error
+    return target if origin_of(target) == origin_of(url) else target.with_user(None)
+
+
+def _conditions(url: URL, stored: Page | None) -> dict[str, str]:
+    """Validators mean something only at the URL that gave them."""
+    if stored is None or str(url) not in (stored.final_url, str(web_url(stored.url or ""))):
+        return {}
+    headers = {"If-None-Match": stored.etag, "If-Modified-Since": stored.last_modified}
+    return {name: value for name, value in headers.items() if value and value.isprintable()}
+
+
+def _refusal(reply: Reply) -> FetchError:
+    passing = reply.status >= 500 or reply.status in (*_BUSY, *_HICCUPS, 407)
+    reason = f"HTTP {reply.status} {responses.get(reply.status, '')}".strip()
+    return FetchError(Outcome.RETRY if passing else Outcome.FAILED, reason, reply.page)

@@ -1,0 +1,148 @@
+"""The whole crawl: the URLs that are known, and a search for each artist that is left short."""
+
+import asyncio
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from genretui.core.pages import Origin, Outcome
+from genretui.core.settings import CrawlSettings
+from genretui.crawl.addresses import Guard, web_url
+from genretui.crawl.failures import FetchError
+from genretui.crawl.fetching import Fetched, Fetcher
+from genretui.crawl.hosts import CONNECTIONS_A_HOST, host_of
+from genretui.crawl.jobs import Finished, Job, Keeper, Notice, Refreshed, Tried
+from genretui.crawl.transport import open_transport
+
+if TYPE_CHECKING:
+    from genretui.crawl.finder import Finder
+
+_OFFLINE = (
+    "No host could be reached: check the network connection and any proxy. "
+    "Nothing is lost, and the next crawl tries the same pages."
+)
+
+
+async def run(
+    jobs: Sequence[Job], settings: CrawlSettings, named: Iterable[str], keeper: Keeper
+) -> None:
+    """`named` holds the URLs that the user gave, whose origins may be private."""
+    guard = Guard(named, settings.allow_private)
+    async with open_transport(guard, settings.contact) as transport:
+        fetcher = Fetcher(transport, settings.delay, keeper.record)
+        await _Spider(settings, fetcher, keeper).run(jobs)
+
+
+class _Spider:
+    def __init__(self, settings: CrawlSettings, fetcher: Fetcher, keeper: Keeper) -> None:
+        self._settings = settings
+        self._fetcher = fetcher
+        self._keeper = keeper
+        self._tasks = asyncio.TaskGroup()
+        self._askers: dict[str, tuple[Job, ...]] = {}
+        self._due: Counter[int] = Counter()
+        self._arrived: Counter[int] = Counter()
+        self._finder: Finder | None = None
+        self._wiki_trouble: str | None = None
+        self._pageless: set[int] = set()
+        self._all_have_a_page = asyncio.Event()
+
+    async def run(self, jobs: Sequence[Job]) -> None:
+        self._due.update({job.artist_id: len(job.given) + len(job.stale) for job in jobs})
+        self._pageless = {job.artist_id for job in jobs if not job.held and not job.given}
+        async with self._tasks:
+            # A few workers a host, not a task a URL, keep the memory flat.
+            for queue in self._queues(jobs):
+                for _ in range(min(len(queue), CONNECTIONS_A_HOST)):
+                    self._tasks.create_task(self._work_through(queue))
+            for job in [job for job in jobs if not self._due[job.artist_id]]:
+                await self._go_on(job)
+        if self._fetcher.offline:
+            await self._keeper.record(Notice(_OFFLINE, offline=True))
+        elif trouble := self._wiki_trouble or (self._finder and self._finder.wiki_trouble):
+            text = f"Names could not be looked up at {self._settings.wiki}: {trouble}."
+            await self._keeper.record(Notice(text))
+
+    def _queues(self, jobs: Sequence[Job]) -> Iterable[deque[str]]:
+        """One for each host, breadth first: all first pages, then all second pages."""
+        rounds: defaultdict[int, list[str]] = defaultdict(list)
+        for job in jobs:
+            for place, url in enumerate(job.given + job.stale, job.held):
+                if url not in self._askers:
+                    rounds[place].append(url)
+                self._askers[url] = (*self._askers.get(url, ()), job)
+        queues: defaultdict[str, deque[str]] = defaultdict(deque)
+        for place in sorted(rounds):
+            for url in rounds[place]:
+                queues[host_of(url)].append(url)
+        return queues.values()
+
+    async def _work_through(self, queue: deque[str]) -> None:
+        while queue:
+            url = queue.popleft()
+            jobs = self._askers.pop(url)
+            stale = any(url in job.stale for job in jobs)
+            fetched = await (self._refresh(url) if stale else self._fetcher.page(url))
+            for job in jobs:
+                await self._hand_over(job, url, fetched)
+
+    async def _refresh(self, url: str) -> Fetched:
+        stored = await self._keeper.stored(url)
+        fetched = await self._fetcher.page(url, stored)
+        if fetched.outcome is not Outcome.KEPT or stored is None:
+            return fetched
+        if fetched.page.body == stored.body:
+            return Fetched(fetched.page, reason="unchanged")
+        if not fetched.page.body:
+            return Fetched(fetched.page, Outcome.REJECTED, "no longer has text")
+        if await self._keeper.was_found(url):
+            from genretui.crawl.judging import flaw_in_new_version
+
+            if flaw := await flaw_in_new_version(stored, fetched.page):
+                return Fetched(fetched.page, Outcome.REJECTED, flaw)
+        return Fetched(fetched.page, reason="updated")
+
+    async def _hand_over(self, job: Job, url: str, fetched: Fetched) -> None:
+        page, outcome = fetched.page, fetched.outcome
+        if url in job.stale:
+            await self._keeper.record(Refreshed(job, page, outcome, fetched.reason))
+        else:
+            reason = "" if outcome is Outcome.KEPT else fetched.reason
+            await self._keeper.record(Tried(job, page, Origin.GIVEN, outcome, reason))
+            self._arrived[job.artist_id] += outcome is Outcome.KEPT and page.body is not None
+        self._due[job.artist_id] -= 1
+        if not self._due[job.artist_id]:
+            await self._go_on(job)
+
+    async def _go_on(self, job: Job) -> None:
+        """The artist's known URLs are done with."""
+        short = job.held + self._arrived[job.artist_id] < self._settings.pages
+        if short and (self._settings.search or not self._wiki_trouble):
+            self._tasks.create_task(self._find_more(job))
+        else:
+            await self._keeper.record(Finished(job))
+
+    async def _find_more(self, job: Job) -> None:
+        finder = await self._finder_if_of_use()
+        trail = await finder.start(job) if finder else None
+        self._pageless.discard(job.artist_id)
+        if not self._pageless:
+            self._all_have_a_page.set()
+        if finder and trail:
+            await self._all_have_a_page.wait()
+            await finder.follow(trail)
+        await self._keeper.record(Finished(job))
+
+    async def _finder_if_of_use(self) -> "Finder | None":
+        """Importing the parsers takes longer than a small crawl, so first see that the wiki is up."""
+        try:
+            await self._fetcher.rules_for(web_url(self._settings.wiki))
+        except FetchError as error:
+            self._wiki_trouble = error.reason
+            if not self._settings.search:
+                return None
+        if self._finder is None:
+            from genretui.crawl.finder import Finder
+
+            self._finder = Finder(self._settings, self._fetcher, self._keeper, self._wiki_trouble)
+        return self._finder

@@ -1,0 +1,93 @@
+"""The spider's way to the library, which belongs to another thread.
+
+Events and questions share one queue, so an answer takes in all that was recorded before it.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+from genretui.core.crawling import Holding
+from genretui.core.pages import Page
+from genretui.crawl.jobs import Event, History, Job
+from genretui.library.bodies import unpack
+from genretui.library.crawl_state import CrawlState
+from genretui.library.lookups import Lookups
+from genretui.library.pages import split_page_key
+from genretui.library.store import Library
+from genretui.pipeline.crawl_writer import Writer
+
+BACKLOG = 64
+"""Events that may wait to be written. The spider is held back past that."""
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Question:
+    work: Callable[[], Any]
+    reply: Future[Any]
+
+    def answer(self) -> None:
+        if self.reply.set_running_or_notify_cancel():
+            self.reply.set_result(self.work())
+
+
+class LibraryKeeper:
+    def __init__(self, library: Library, writer: Writer) -> None:
+        self.inbox: SimpleQueue[Event | Question | None] = SimpleQueue()
+        """None comes last."""
+        self._library = library
+        self._state = CrawlState(library.database)
+        self._writer = writer
+
+    async def record(self, event: Event) -> None:
+        self.inbox.put(event)
+        if self.inbox.qsize() > BACKLOG:
+            await self._ask(lambda: None)
+
+    def has_left(self, job: Job) -> bool:
+        return job.artist_id in self._writer.departed
+
+    async def history(self, job: Job) -> History:
+        return await self._ask(
+            lambda: History(
+                self._state.held(job.artist_id),
+                tuple(self._library.pages.links(job.artist_id)),
+                Lookups(self._library.database).of(job.artist_id),
+            )
+        )
+
+    async def stored(self, url: str) -> Page | None:
+        pages = self._library.pages
+        page = await self._ask(lambda: pages.get(id_) if (id_ := pages.find(url)) else None)
+        return page if page and page.body is not None else None
+
+    async def was_found(self, url: str) -> bool:
+        return not await self._ask(lambda: self._state.is_users(url))
+
+    async def new_holdings(self) -> AsyncIterator[tuple[Holding, bytes]]:
+        for holding in await self._ask(self._take_holdings):
+            yield holding, await self._sketch(holding.page_key)
+
+    def _take_holdings(self) -> list[Holding]:
+        page_ids, self._writer.unjudged = self._writer.unjudged, []
+        if page_ids is None:
+            return self._state.holdings()
+        return [holding for id_ in page_ids for holding in self._state.holdings(id_)]
+
+    async def _sketch(self, page_key: str) -> bytes:
+        from genretui.crawl.reading import read
+
+        digest, content_type = split_page_key(page_key)
+        packed = await self._ask(lambda: self._library.bodies.packed(digest))
+        page = Page(body=unpack(packed) if packed else b"", content_type=content_type)
+        return (await read(page)).sketch
+
+    async def _ask(self, work: Callable[[], T]) -> T:
+        reply: Future[T] = Future()
+        self.inbox.put(Question(work, reply))
+        return await asyncio.wrap_future(reply)
