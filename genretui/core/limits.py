@@ -8,8 +8,14 @@ MAX_NAME_LENGTH = 1_000
 MAX_PAGE_BYTES = 16 * MIB
 """One page, after decompression, whether crawled or imported."""
 
+MAX_LINE_BYTES = 7 * MAX_PAGE_BYTES
+"""One row of JSON Lines. Escapes can make a page six times as long."""
+
 MAX_TABLE_BYTES = 256 * MIB
 """A CSV file, text list or workbook, after decompression. These are read whole."""
 
 MAX_STREAM_BYTES = 64 * 1024 * MIB
 """A JSON Lines file, after decompression. It is read a line at a time."""
+
+MAX_EXPANSION = 500
+"""How many times its own size a compressed file may grow, once it is past `MAX_PAGE_BYTES`."""

@@ -1,7 +1,7 @@
 """Artists and their labels."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from genretui.core.artists import Artist
 from genretui.core.errors import InputError, NotFoundError
@@ -11,6 +11,8 @@ from genretui.library.genres import Genres
 from genretui.library.pages import HAS_TEXT, Pages
 
 Labels = defaultdict[int, tuple[str, ...]]
+LabelIds = tuple[tuple[int, ...], tuple[int, ...]]
+"""An artist's own genres, and those that it accepted."""
 
 
 class Artists:
@@ -42,6 +44,35 @@ class Artists:
             labels[artist_id] += (genre,)
         return labels
 
+    def label_ids(self) -> dict[int, LabelIds]:
+        """By artist id."""
+        held: dict[int, LabelIds] = {}
+        for artist_id, genre_id, is_accepted in self._database.rows(
+            "SELECT artist_id, genre_id, accepted FROM labels ORDER BY artist_id, position"
+        ):
+            given, accepted = held.get(artist_id, ((), ()))
+            held[artist_id] = (
+                (given, (*accepted, genre_id)) if is_accepted else ((*given, genre_id), accepted)
+            )
+        return held
+
+    def set_label_ids(self, labels: Mapping[int, LabelIds]) -> None:
+        """Replace the genres of many artists at once."""
+        with self._database.transaction() as connection:
+            connection.executemany("DELETE FROM labels WHERE artist_id = ?", zip(labels))
+            connection.executemany(
+                "INSERT INTO labels VALUES (?, ?, ?, ?)",
+                (
+                    (artist_id, genre_id, position, position >= len(given))
+                    for artist_id, (given, accepted) in labels.items()
+                    for position, genre_id in enumerate(given + accepted)
+                ),
+            )
+            self._genres.forget_unused()
+
+    def names(self) -> list[str]:
+        return [name for (name,) in self._database.rows("SELECT name FROM artists ORDER BY key")]
+
     def find(self, name: str) -> int | None:
         found: int | None = self._database.value(
             "SELECT id FROM artists WHERE key = ?", artist_key(name)
@@ -50,21 +81,24 @@ class Artists:
 
     def id_of(self, name: str) -> int:
         if (found := self.find(name)) is None:
-            names = (row[0] for row in self._database.rows("SELECT name FROM artists"))
-            raise NotFoundError(f"There is no artist “{name}”.{did_you_mean(name, names)}")
+            raise NotFoundError(f"There is no artist “{name}”.{did_you_mean(name, self.names())}")
         return found
 
     def add(self, name: str, genres: Iterable[str] = (), urls: Iterable[str] = ()) -> int:
         """Add an artist, or give one more genres (after its own) and URLs. Returns its id."""
         name = checked_name(name)
         with self._database.transaction():
-            artist_id: int = self.find(name) or self._database.value(
-                "INSERT INTO artists (key, name) VALUES (?, ?) RETURNING id", artist_key(name), name
-            )
+            artist_id = self.find(name) or self.insert(name)
             self._append_labels(artist_id, genres, accepted=False)
             for url in urls:
                 self._pages.give_url(artist_id, url)
         return artist_id
+
+    def insert(self, name: str) -> int:
+        """Add a name that is checked and new. Call inside a transaction."""
+        return self._database.insert(
+            "INSERT INTO artists (key, name) VALUES (?, ?)", artist_key(name), name
+        )
 
     def relabel(self, name: str, genres: Iterable[str]) -> None:
         """Replace all of an artist's genres."""

@@ -1,11 +1,27 @@
 """Page bodies: compressed, and stored once under the hash of their bytes."""
 
 from hashlib import sha256
+from typing import NamedTuple
 
 import zstandard
 
 from genretui.core.errors import LibraryError
 from genretui.library.database import Database
+
+
+class Packed(NamedTuple):
+    digest: str
+    zstd: bytes
+
+
+class Packer:
+    """Hashes and compresses, mostly outside the GIL. Each thread needs its own."""
+
+    def __init__(self) -> None:
+        self._compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
+
+    def pack(self, body: bytes) -> Packed:
+        return Packed(digest_of(body), self._compressor.compress(body))
 
 
 def digest_of(body: bytes) -> str:
@@ -22,14 +38,13 @@ def unpack(packed: bytes) -> bytes:
 class Bodies:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
+        self._packer = Packer()
 
-    def put(self, body: bytes) -> str:
-        digest = digest_of(body)
-        if not self._database.value("SELECT 1 FROM bodies WHERE digest = ?", digest):
-            packed = self._compressor.compress(body)
-            self._database.rows("INSERT INTO bodies VALUES (?, ?)", digest, packed)
-        return digest
+    def put(self, body: bytes, packed: Packed | None = None) -> str:
+        """Returns the digest. `packed` saves the work where a `Packer` has done it."""
+        packed = packed or self._packer.pack(body)
+        self._database.rows("INSERT OR IGNORE INTO bodies VALUES (?, ?)", *packed)
+        return packed.digest
 
     def packed(self, digest: str) -> bytes | None:
         """Still compressed, so that it travels cheaply to the worker that will `unpack` it."""

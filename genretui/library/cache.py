@@ -1,6 +1,6 @@
 """Derived data. Any entry may be missing, so a damaged or unwritable one is no error."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from zlib import crc32
 
@@ -29,7 +29,13 @@ class Cache:
         return None
 
     def put(self, kind: str, key: str, value: bytes) -> None:
-        self._write("REPLACE INTO cache VALUES (?, ?, ?, ?)", [(kind, key, crc32(value), value)])
+        self.put_many(kind, {key: value})
+
+    def put_many(self, kind: str, values: Mapping[str, bytes]) -> None:
+        self._write(
+            "REPLACE INTO cache VALUES (?, ?, ?, ?)",
+            [(kind, key, crc32(value), value) for key, value in values.items()],
+        )
 
     def discard(self, kind: str, keys: Iterable[str]) -> None:
         self._write("DELETE FROM cache WHERE kind = ? AND key = ?", [(kind, key) for key in keys])
@@ -48,7 +54,7 @@ class Cache:
         if not rows:
             return
         with (
-            suppress(LibraryError),
+            suppress(LibraryError, OverflowError),  # SQLite takes no value over 2 GiB.
             self._database.impatient(),
             self._database.transaction(revise=False) as connection,
         ):

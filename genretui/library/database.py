@@ -1,44 +1,85 @@
 """The connection: opening, migrating, transactions, and SQLite's errors in plain words."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from genretui.core.errors import LibraryError
+from genretui.core.errors import GenretuiError, InputError, LibraryError
 from genretui.library.schema import APPLICATION_ID, MIGRATIONS
 
-_BUSY_SECONDS = 30
+BUSY_SECONDS = 30.0
+_FOREIGN = "is not a genretui library"
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is being written by another program. Try again when that has finished",
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened",
-    sqlite3.SQLITE_CORRUPT: "is damaged",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that you may read it and write in its folder",
+    sqlite3.SQLITE_CORRUPT: "is damaged. Restore it from a dump or a copy",
     sqlite3.SQLITE_FULL: "cannot grow, as the disk is full. What it held before is safe",
-    sqlite3.SQLITE_NOTADB: "is not a genretui library",
-    sqlite3.SQLITE_READONLY: "is read-only",
+    sqlite3.SQLITE_IOERR: "cannot be read or written. The disk may be full. What it held is safe",
+    sqlite3.SQLITE_NOTADB: _FOREIGN,
+    sqlite3.SQLITE_READONLY: "is read-only, so nothing was changed",
 }
+_REVISION = "SELECT value FROM settings WHERE name = 'revision'"
+_FAILURES = (sqlite3.DatabaseError, UnicodeEncodeError)
 
 
 class Database:
     """Belongs to the thread that opened it."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, create: bool) -> None:
         self.path = path
+        if path.is_file() and path.stat().st_size == 1:  # SQLite would take it for empty.
+            raise LibraryError(f"{path} {_FOREIGN}.")
         with self._plain_errors():
-            self._connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
-            try:
-                self._prepare()
-            except BaseException:
-                self._connection.close()
-                raise
+            self._connection = _connect(path)
+        try:
+            self._prepare(create=create)
+        except BaseException:
+            self._connection.close()
+            raise
 
     def close(self) -> None:
         self._connection.close()
 
+    def delete_if_unused(self) -> None:
+        """Close, and delete the file if nothing was ever stored and no one else has it open."""
+        with suppress(LibraryError, sqlite3.ProgrammingError):  # It may be closed already.
+            # Only the last connection can leave WAL mode, and this one then keeps others out.
+            self.rows("PRAGMA locking_mode = EXCLUSIVE")
+            with self.impatient():
+                unused = not self.value(_REVISION) and self.value("PRAGMA journal_mode = OFF")
+            if unused and not self.value(_REVISION):
+                self.close()
+                self.path.resolve().unlink()
+        self.close()
+
+    @property
+    def revision(self) -> int:
+        return int(self.value(_REVISION))
+
+    @property
+    def changes(self) -> int:
+        """How many rows this connection has written."""
+        return self._connection.total_changes
+
     def rows(self, sql: str, *parameters: object) -> list[Any]:
-        with self._plain_errors():
+        try:  # Not `_plain_errors`, which costs as much as a small query.
             return self._connection.execute(sql, parameters).fetchall()
+        except _FAILURES as error:
+            raise self._in_plain_words(error) from error
+
+    def stream(self, sql: str) -> Iterator[Any]:
+        with self._plain_errors():
+            yield from self._connection.execute(sql)
+
+    def insert(self, sql: str, *parameters: object) -> int:
+        """Returns the new row's id."""
+        try:
+            return self._connection.execute(sql, parameters).lastrowid or 0
+        except _FAILURES as error:
+            raise self._in_plain_words(error) from error
 
     def value(self, sql: str, *parameters: object) -> Any:
         """The first column of the first row, or None."""
@@ -60,6 +101,17 @@ class Database:
                 connection.execute("UPDATE settings SET value = value + 1 WHERE name = 'revision'")
 
     @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """A transaction that is always rolled back."""
+        with self.transaction(revise=False) as connection:
+            connection.execute("SAVEPOINT rehearsal")
+            try:
+                yield
+            finally:
+                if connection.in_transaction:  # A full disk may have ended it.
+                    connection.execute("ROLLBACK TO rehearsal")
+
+    @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Reads inside see one state of the library, whatever other programs write."""
         if self._connection.in_transaction:
@@ -76,11 +128,13 @@ class Database:
         try:
             yield
         finally:
-            self.rows(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
+            self.rows(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
 
-    def _prepare(self) -> None:
+    def _prepare(self, *, create: bool) -> None:
         with self.snapshot():
             stored_format = self._checked_format()
+        if stored_format == 0 and not create:
+            raise no_library(self.path)
         self.rows("PRAGMA foreign_keys = ON")
         self.rows("PRAGMA synchronous = NORMAL")
         if stored_format == 0:
@@ -90,11 +144,11 @@ class Database:
             self._migrate()
 
     def _checked_format(self) -> int:
-        if not self.value("SELECT count(*) FROM sqlite_master"):
-            return 0
-        if self.value("PRAGMA application_id") != APPLICATION_ID:
-            raise LibraryError(f"{self.path} {_CAUSES[sqlite3.SQLITE_NOTADB]}.")
+        owner: int = self.value("PRAGMA application_id")
         stored_format: int = self.value("PRAGMA user_version")
+        is_blank = not (owner or stored_format or self.value("SELECT 1 FROM sqlite_master"))
+        if owner != APPLICATION_ID and not is_blank:
+            raise LibraryError(f"{self.path} {_FOREIGN}.")
         if stored_format > len(MIGRATIONS):
             raise LibraryError(f"{self.path} is from a newer genretui. Upgrade to open it.")
         return stored_format
@@ -112,9 +166,28 @@ class Database:
     def _plain_errors(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.ProgrammingError:
-            raise
-        except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            cause = _CAUSES.get(code, f"cannot be used: {error}")
-            raise LibraryError(f"{self.path} {cause}.") from error
+        except _FAILURES as error:
+            raise self._in_plain_words(error) from error
+
+    def _in_plain_words(self, error: Exception) -> GenretuiError:
+        if isinstance(error, sqlite3.ProgrammingError):
+            raise error  # A bug of ours.
+        if isinstance(error, UnicodeEncodeError):
+            return InputError(f"{error.object[:60]!a} holds bytes that are not text.")
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        return LibraryError(f"{self.path} {_CAUSES.get(code, f'cannot be used: {error}')}.")
+
+
+def no_library(path: Path) -> LibraryError:
+    return LibraryError(f"There is no library at {path}. `genretui add` or `import` makes one.")
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    path = path.resolve()
+    address = path.as_uri()
+    # Even a reader makes files beside a library in WAL mode. Where it may not, or where they would
+    # be left behind read-only, it can do without them as long as no writer has left a log.
+    is_writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+    if path.exists() and not is_writable and not Path(f"{path}-wal").exists():
+        address += "?mode=ro&immutable=1"
+    return sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS, isolation_level=None)

@@ -1,5 +1,7 @@
 """Genres. One exists for as long as an artist has it."""
 
+from collections.abc import Iterable
+
 from genretui.core.artists import Genre
 from genretui.core.errors import NotFoundError
 from genretui.core.names import checked_name, did_you_mean, genre_key
@@ -38,6 +40,13 @@ class Genres:
                 (source, target),
             )
             connection.execute("DELETE FROM genres WHERE id = ?", (source,))
+
+    def merge(self, names: Iterable[str], into: str) -> Genre:
+        """Rename several genres, all or nothing. Returns the genre that they have become."""
+        with self._database.transaction():
+            for name in {genre_key(name): name for name in names}.values():
+                self.rename(name, into)
+            return next(genre for genre in self.all() if genre_key(genre.name) == genre_key(into))
 
     def ensure(self, name: str) -> int:
         """The genre's id, adding it if it is new. Call inside a transaction."""

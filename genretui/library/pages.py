@@ -1,9 +1,11 @@
 """Pages, and the links that tie them to artists. Artists are given by id."""
 
+from typing import NamedTuple
+
 from genretui.core.errors import InputError, NotFoundError
 from genretui.core.pages import TEXT_TYPES, Origin, Outcome, Page, PageLink
 from genretui.core.urls import checked_url
-from genretui.library.bodies import Bodies, unpack
+from genretui.library.bodies import Bodies, Packed, digest_of, unpack
 from genretui.library.database import Database
 
 HAS_TEXT = f"outcome = '{Outcome.KEPT}' AND digest IS NOT NULL AND doc_type IN {TEXT_TYPES}"
@@ -12,6 +14,23 @@ HAS_TEXT = f"outcome = '{Outcome.KEPT}' AND digest IS NOT NULL AND doc_type IN {
 PAGE_KEY = "digest || content_type"
 """Decides a page's text. The digest has a fixed length."""
 _DIGEST_LENGTH = 32
+
+_DETAILS = "digest, content_type, doc_type, final_url, status, fetched_at, etag, last_modified"
+# Where an artist is given a page that it has, a drop wins, then a kept page, then any answer.
+_BETTER_LINK_WINS = f"""ON CONFLICT DO UPDATE
+    SET (origin, outcome, reason, source)
+        = (excluded.origin, excluded.outcome, excluded.reason, excluded.source)
+    WHERE outcome NOT IN ('{Outcome.DROPPED}', excluded.outcome) AND (
+        excluded.outcome IN ('{Outcome.KEPT}', '{Outcome.DROPPED}')
+        OR (outcome = '{Outcome.PENDING}' AND excluded.outcome != '{Outcome.REJECTED}')
+    )"""
+
+
+class HeldPage(NamedTuple):
+    id: int
+    digest: str | None
+    content_type: str
+    fetched_at: float | None
 
 
 def split_page_key(key: str) -> tuple[str, str]:
@@ -52,32 +71,40 @@ class Pages:
         found: int | None = self._database.value("SELECT id FROM pages WHERE url = ?", url)
         return found
 
+    def held(self, url: str | None, digest: str | None) -> HeldPage | None:
+        """The page of that URL; with no URL, the page of that content."""
+        match = "digest = ? AND +url IS NULL" if url is None else "url = ?"
+        rows = self._database.rows(
+            f"SELECT id, digest, content_type, fetched_at FROM pages WHERE {match}",
+            digest if url is None else url,
+        )
+        return HeldPage(*rows[0]) if rows else None
+
     def store(self, page: Page) -> int:
         """Add or update a page, and return its id. A page without a body never erases one."""
         with self._database.transaction():
-            digest = None if page.body is None else self._bodies.put(page.body)
-            details = (
-                *(digest, page.content_type, page.doc_type, page.final_url),
-                *(page.status, page.fetched_at, page.etag, page.last_modified),
-            )
-            if page.url is None:
-                known = self._database.rows(
-                    "SELECT id, digest FROM pages WHERE digest = ? AND +url IS NULL", digest
+            known_by_content = page.url is None and page.body is not None
+            held = self.held(page.url, digest_of(page.body or b"") if known_by_content else None)
+            if held is None:
+                return self.insert(page)
+            if page.body is not None or held.digest is None:
+                values = "?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9"
+                self._database.rows(
+                    f"""UPDATE pages SET ({_DETAILS}) = ({values})
+                    WHERE id = ?1 AND ({_DETAILS}) IS NOT ({values})""",
+                    held.id,
+                    *self._put_body(page),
                 )
-            else:
-                known = self._database.rows("SELECT id, digest FROM pages WHERE url = ?", page.url)
-            if not known:
-                new_id: int = self._database.value(
-                    "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-                    page.url,
-                    *details,
-                )
-                return new_id
-            page_id: int = known[0][0]
-            if digest is not None or known[0][1] is None:
-                self._update(page_id, details)
-                self._bodies.discard_if_unused(known[0][1])
-            return page_id
+                self._bodies.discard_if_unused(held.digest)
+            return held.id
+
+    def insert(self, page: Page, packed: Packed | None = None) -> int:
+        """Add a page that is not held. Call inside a transaction."""
+        return self._database.insert(
+            f"INSERT INTO pages (url, {_DETAILS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            page.url,
+            *self._put_body(page, packed),
+        )
 
     def link(
         self,
@@ -98,21 +125,47 @@ class Pages:
                 *(artist_id, page_id, origin.value, outcome.value, reason, source),
             )
 
-    def give_url(self, artist_id: int, url: str, *, revive: bool = False) -> None:
-        """A URL from the user, taken as given. Only `revive` brings back one that was dropped."""
+    def merge_link(
+        self, artist_id: int, page_id: int, origin: Origin, outcome: Outcome, why: str, source: str
+    ) -> bool:
+        """As `link`, but a tie gives way only to a better one. Says whether anything changed."""
+        changes = self._database.changes
+        self._database.rows(
+            f"INSERT INTO links VALUES (?, ?, ?, ?, ?, ?) {_BETTER_LINK_WINS}",
+            *(artist_id, page_id, str(origin), str(outcome), why, source),
+        )
+        return self._database.changes != changes
+
+    def keep_where_awaited(self, page_id: int) -> None:
+        """A page has come by other means, so the artists that were given its URL now hold it."""
+        self._database.rows(
+            f"""UPDATE links SET outcome = '{Outcome.KEPT}', reason = ''
+            WHERE page_id = ? AND origin = '{Origin.GIVEN}'
+            AND outcome NOT IN ('{Outcome.KEPT}', '{Outcome.DROPPED}')""",
+            page_id,
+        )
+
+    def give_url(self, artist_id: int, url: str, *, revive: bool = False) -> bool:
+        """A URL from the user, taken as given. Only `revive` brings back one that was dropped.
+        Says whether anything changed."""
         url = checked_url(url)
         with self._database.transaction():
-            page_id = self.find(url) or self.store(Page(url))
-            held = self._database.value(
+            page = self.held(url, None)
+            page_id = page.id if page else self.insert(Page(url))
+            before = self._database.value(
                 "SELECT outcome FROM links WHERE artist_id = ? AND page_id = ?", artist_id, page_id
             )
-            if held in (None, Outcome.REJECTED) or (revive and held != Outcome.KEPT):
-                stored = self._database.value("SELECT digest FROM pages WHERE id = ?", page_id)
+            if before == Outcome.KEPT or not (revive or before in (None, Outcome.REJECTED)):
+                return False
+            outcome = Outcome.KEPT if page and page.digest else Outcome.PENDING
+            return bool(
                 self._database.rows(
-                    "DELETE FROM links WHERE artist_id = ? AND page_id = ?", artist_id, page_id
+                    """INSERT INTO links VALUES (?1, ?2, ?3, ?4, '', '')
+                    ON CONFLICT DO UPDATE SET (origin, outcome, reason, source) = (?3, ?4, '', '')
+                    WHERE (origin, outcome) != (?3, ?4) RETURNING 1""",
+                    *(artist_id, page_id, Origin.GIVEN.value, outcome.value),
                 )
-                outcome = Outcome.KEPT if stored else Outcome.PENDING
-                self.link(artist_id, page_id, Origin.GIVEN, outcome)
+            )
 
     def drop(self, artist_id: int, page_id: int) -> None:
         """Take a page out of an artist's document, so that no crawl or import brings it back."""
@@ -125,13 +178,10 @@ class Pages:
                 raise InputError("The artist does not have that page.")
 
     def copy_links(self, source_id: int, target_id: int) -> None:
-        """Where both artists have a page, a drop wins, then a kept page."""
         self._database.rows(
             f"""INSERT INTO links
             SELECT ?2, page_id, origin, outcome, reason, source FROM links WHERE artist_id = ?1
-            ON CONFLICT DO UPDATE SET outcome = excluded.outcome, reason = excluded.reason
-            WHERE outcome != '{Outcome.DROPPED}'
-            AND excluded.outcome IN ('{Outcome.KEPT}', '{Outcome.DROPPED}')""",
+            {_BETTER_LINK_WINS}""",
             source_id,
             target_id,
         )
@@ -146,14 +196,10 @@ class Pages:
         ):
             self._bodies.discard_if_unused(digest)
 
-    def _update(self, page_id: int, details: tuple[object, ...]) -> None:
-        columns = (
-            "digest, content_type, doc_type, final_url, status, fetched_at, etag, last_modified"
-        )
-        values = "?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9"
-        self._database.rows(
-            f"""UPDATE pages SET ({columns}) = ({values})
-            WHERE id = ?1 AND ({columns}) IS NOT ({values})""",
-            page_id,
-            *details,
+    def _put_body(self, page: Page, packed: Packed | None = None) -> tuple[object, ...]:
+        """Returns the values for `_DETAILS`."""
+        digest = None if page.body is None else self._bodies.put(page.body, packed)
+        return (
+            *(digest, page.content_type, page.doc_type, page.final_url),
+            *(page.status, page.fetched_at, page.etag, page.last_modified),
         )

@@ -1,11 +1,12 @@
 """The library's tables. Format N is what the first N migrations make."""
 
 APPLICATION_ID = 0x67747569  # "gtui"
+DEFAULT_METHOD = "auto"
 
 # Ids are never reused (AUTOINCREMENT), so that an undo cannot hit a newer row.
 _FORMAT_1 = (
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID",
-    "INSERT INTO settings VALUES ('revision', 0), ('method', 'auto')",
+    f"INSERT INTO settings VALUES ('revision', 0), ('method', '{DEFAULT_METHOD}')",
     """CREATE TABLE artists (
         id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, name TEXT NOT NULL
     )""",

@@ -13,7 +13,7 @@ from genretui.library import undo
 from genretui.library.artists import Artists
 from genretui.library.bodies import Bodies
 from genretui.library.cache import Cache
-from genretui.library.database import Database
+from genretui.library.database import Database, no_library
 from genretui.library.genres import Genres
 from genretui.library.pages import HAS_TEXT, PAGE_KEY, Pages
 
@@ -29,13 +29,15 @@ class Library:
 
     def __init__(self, path: str | PathLike[str], *, create: bool = False) -> None:
         self.path = Path(path)
+        self._is_new = not self.path.exists()
         if create:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise LibraryError(f"Cannot make {self.path}: {error.strerror}.") from error
         elif not self.path.is_file():
-            raise LibraryError(
-                f"There is no library at {self.path}. `genretui add` or `import` makes one."
-            )
-        self.database = Database(self.path)
+            raise no_library(self.path)
+        self.database = Database(self.path, create=create)
         self.bodies = Bodies(self.database)
         self.pages = Pages(self.database, self.bodies)
         self.genres = Genres(self.database)
@@ -45,7 +47,10 @@ class Library:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        """A new library is not left behind by work that failed before it stored anything."""
+        if failure and self._is_new:
+            self.database.delete_if_unused()
         self.close()
 
     def close(self) -> None:
@@ -54,7 +59,7 @@ class Library:
     @property
     def revision(self) -> int:
         """Grows with every change, by any program. Caches do not count."""
-        return int(self.database.value("SELECT value FROM settings WHERE name = 'revision'"))
+        return self.database.revision
 
     @property
     def method(self) -> str:
@@ -88,7 +93,8 @@ class Library:
             accepted = self.artists.labels(accepted=True)
             artists = self.database.rows("SELECT id, name FROM artists ORDER BY key")
             for artist_id, key in self.database.rows(
-                f"SELECT artist_id, {PAGE_KEY} FROM links JOIN pages ON id = page_id WHERE {HAS_TEXT}"
+                f"""SELECT artist_id, {PAGE_KEY} FROM links JOIN pages ON id = page_id
+                WHERE {HAS_TEXT}"""
             ):
                 page_keys[artist_id].append(key)
         return [

@@ -1,0 +1,57 @@
+"""`import` and `dump`."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from genretui import api
+from genretui.commands.common import library_path, open_library, progress_bar, say
+from genretui.core.imports import LAYOUTS
+
+layout_option = click.option(
+    "--layout",
+    type=click.Choice(LAYOUTS, case_sensitive=False),
+    help="What the paths inside a folder name, where more than one layout fits.",
+)
+
+
+@click.command("import")
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+@layout_option
+@click.option("--relabel", is_flag=True, help="Replace the genres of artists that are given some.")
+@click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
+def import_(paths: tuple[Path, ...], layout: str | None, relabel: bool, dry_run: bool) -> None:
+    """Import lists, dumps and folders of pages, all or nothing.
+
+    A list is CSV, TSV, .xlsx, JSON Lines, or text with one name a line.
+    """
+    with ExitStack() as stack:
+        if dry_run and not library_path().exists():
+            library = stack.enter_context(api.library_from([]))
+        else:
+            library = open_library(create=True)
+        summary = api.import_paths(
+            library,
+            paths,
+            layout=layout,
+            relabel=relabel,
+            dry_run=dry_run,
+            on_progress=stack.enter_context(progress_bar()),
+        )
+    say(str(summary))
+    if dry_run:
+        say("This was a dry run: nothing was stored.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, readable=False, path_type=Path))
+def dump(file: Path) -> None:
+    """Write the whole library as JSON Lines, which `import` reads back.
+
+    A name that ends in .gz is compressed.
+    """
+    api.dump(open_library(), file)
+    say(f"Wrote {file}.")

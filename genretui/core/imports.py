@@ -1,0 +1,45 @@
+"""What an import did, and the folder layouts that it knows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+LAYOUTS = ("genre/artist/page", "genre/artist", "artist/page", "artist", "page")
+"""What each step of a path inside the folder names. With `page`, the folder is one artist."""
+
+
+@dataclass(frozen=True)
+class ImportSummary:
+    artists_added: int = 0
+    artists_changed: int = 0
+    artists_unchanged: int = 0
+    pages_added: int = 0
+    pages_changed: int = 0
+    urls_added: int = 0
+    """Without a page, for a crawl to fetch."""
+    skipped: Mapping[str, int] = field(default_factory=dict)
+    """By a noun phrase, in which `(s)` marks the plural."""
+    notes: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        added = {
+            "artist(s)": self.artists_added,
+            "page(s)": self.pages_added,
+            "URL(s) to crawl": self.urls_added,
+        }
+        changed = {"artist(s)": self.artists_changed, "page(s)": self.pages_changed}
+        unchanged = {"artist(s) already up to date": self.artists_unchanged}
+        sentence = (
+            f"Added {_listed(added)}; changed {_listed(changed)}; "
+            f"skipped {_listed({**unchanged, **self.skipped})}."
+        )
+        return " ".join((sentence, *self.notes))
+
+
+def counted(count: int, noun: str) -> str:
+    """`2 pages`, from 2 and `page(s)`."""
+    return f"{count:,} {noun.replace('(s)', '' if count == 1 else 's')}"
+
+
+def _listed(counts: Mapping[str, int]) -> str:
+    *others, last = [counted(n, noun) for noun, n in counts.items() if n] or ["nothing"]
+    return f"{', '.join(others)} and {last}" if others else last

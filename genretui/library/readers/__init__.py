@@ -1,0 +1,1 @@
+"""One reader for each kind of input. Each yields entries, and none touches the library."""

@@ -1,0 +1,104 @@
+"""CSV, TSV and lists of one name a line."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from genretui.core.errors import InputError
+from genretui.library.readers.columns import SAMPLE_ROWS, Row, from_content, from_header, header_key
+from genretui.library.readers.entries import Entry, Remarks, fault, place_of
+from genretui.library.readers.tables import read_table
+
+_SEPARATORS = "\t,;|"
+_ONE_COLUMN = "\x1f"
+"""A separator that no list holds, so that a whole line is one cell."""
+_EXCEL_HINT = re.compile(r'\A"?sep=.\"?(?=[\r\n])', re.IGNORECASE)
+
+
+def read_delimited(path: Path, text: str, remarks: Remarks, *, is_csv: bool) -> Iterator[Entry]:
+    """A file that is not named as CSV is a list of names, unless it is plainly a table."""
+    # Joined files hold a byte-order mark each, and DOS ends a file with Ctrl-Z.
+    data = _EXCEL_HINT.sub("", text).replace("\n\ufeff", "\n").rstrip("\x1a").encode()
+    samples = {separator: _sample(path, data, separator) for separator in _SEPARATORS}
+    headed = {
+        separator: columns
+        for separator, sample in samples.items()
+        if (columns := from_header(sample))
+        and columns.width > 1
+        and (is_csv or separator == "\t" or len(columns.indices) > 1)
+    }
+    if headed:
+        separator = max(headed, key=lambda separator: len(headed[separator].indices))
+        return read_table(path, _rows(path, data, separator), headed[separator], remarks)
+    if not is_csv and not _share_split(samples["\t"]) > 0.5:
+        return _read_names(path, data, remarks)
+    separator = _ONE_COLUMN
+    columns = from_header(_sample(path, data, separator))
+    if not columns:
+        separator = _separator_without_header(path, samples)
+        sample = list(islice(_rows(path, data, separator), SAMPLE_ROWS))
+        if not sample:
+            return iter(())
+        columns = from_content(str(path), sample)
+    return read_table(path, _rows(path, data, separator), columns, remarks)
+
+
+def _read_names(path: Path, data: bytes, remarks: Remarks) -> Iterator[Entry]:
+    names = ((number, line) for number, line in enumerate(_lines(data), 1) if line.strip())
+    for position, (number, name) in enumerate(names):
+        if position == 0 and header_key(name) in ("artist", "artists", "artistname"):
+            remarks.skip("heading(s)")
+        else:
+            yield Entry(place_of(path, number), name)
+
+
+def _separator_without_header(path: Path, samples: dict[str, list[Row]]) -> str:
+    separator = max(samples, key=lambda separator: _share_split(samples[separator]))
+    sample = samples[separator]
+    split = [row for row in sample if len(row.cells) > 1]
+    if not split:
+        return _ONE_COLUMN
+    # "Salt, Smoke & Rain" among plain names may be one name, or a name and a genre.
+    as_in_prose = any(cell.startswith(" ") for row in split for cell in row.cells[1:])
+    share = _share_split(sample)
+    if separator != "\t" and share < 1 and (share <= 0.5 or as_in_prose):
+        raise fault(
+            place_of(path, split[0].line),
+            f"It is not clear whether “{separator}” is part of a name or starts a column. "
+            f"Add a first row: artist{separator}genre, or just artist.",
+        )
+    return separator
+
+
+def _share_split(sample: list[Row]) -> float:
+    return sum(len(row.cells) > 1 for row in sample) / max(len(sample), 1)
+
+
+def _sample(path: Path, data: bytes, separator: str) -> list[Row]:
+    """The first rows, as far as this separator makes sense of them."""
+    sample: list[Row] = []
+    with suppress(InputError):
+        sample.extend(islice(_rows(path, data, separator), SAMPLE_ROWS))
+    return sample
+
+
+def _rows(path: Path, data: bytes, separator: str) -> Iterator[Row]:
+    """Those that are not blank."""
+    reader = csv.reader(_lines(data), delimiter=separator, strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise fault(place_of(path, line), f"A double quote is not closed: {error}.") from error
+
+
+def _lines(data: bytes) -> Iterator[str]:
+    # A StringIO would hold four bytes for each character.
+    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")

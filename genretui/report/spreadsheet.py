@@ -1,0 +1,26 @@
+"""CSV that is safe to open in a spreadsheet."""
+
+import csv
+from collections.abc import Iterable
+from typing import IO
+
+from genretui.core.cells import guarded
+from genretui.core.names import printable
+
+
+def write_csv(rows: Iterable[Iterable[object]], file: IO[str]) -> None:
+    """The header is the first row. Numbers stay numbers, and `None` is an empty cell."""
+    on_terminal = file.isatty()
+
+    def safe(cell: object) -> object:
+        if not isinstance(cell, str):
+            return cell
+        return guarded(printable(cell) if on_terminal else cell)
+
+    for row in rows:
+        cells = [safe(cell) for cell in row]
+        # Before Python 3.13, the writer leaves a lone carriage return unquoted.
+        has_return = any("\r" in str(cell) for cell in cells)
+        csv.writer(
+            file, lineterminator="\n", quoting=csv.QUOTE_ALL if has_return else csv.QUOTE_MINIMAL
+        ).writerow(cells)
