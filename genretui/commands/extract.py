@@ -1,0 +1,56 @@
+"""`extract`: the main text of saved pages."""
+
+import sys
+from contextlib import nullcontext
+
+import click
+
+from genretui import api
+from genretui.commands.common import (
+    json_option,
+    library_path,
+    open_library,
+    print_json,
+    progress_bar,
+    say,
+)
+from genretui.core.names import printable
+from genretui.core.progress import Progress, ignore
+from genretui.core.settings import METHODS
+
+
+@click.command()
+@click.argument(
+    "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False)
+)
+@click.option(
+    "--method",
+    type=click.Choice(METHODS, case_sensitive=False),
+    help="How to find the main text. By default, the library's setting, or auto.",
+)
+@json_option
+def extract(files: tuple[str, ...], method: str | None, as_json: bool) -> None:
+    """Print the main text of saved pages, without their menus, adverts and comments."""
+    if method is None:
+        method = open_library().method if library_path().is_file() else "auto"
+    failed = False
+    # Text that scrolls past on the terminal is its own progress bar.
+    with nullcontext(ignore) if sys.stdout.isatty() else progress_bar() as on_progress:
+        for done, page in enumerate(api.extract_files(files, method), 1):
+            if page.error:
+                failed = True
+                say(f"Error: {page.error}")
+            elif as_json:
+                print_json({"file": page.file, "title": page.title, "text": page.text})
+            else:
+                if len(files) > 1:
+                    _print_text(f"==> {printable(page.file)} <==")
+                _print_text(page.text)
+            on_progress(Progress("Extracting", done, len(files)))
+    if failed:
+        raise SystemExit(1)
+
+
+def _print_text(text: str) -> None:
+    for line in text.splitlines():
+        click.echo("\t".join(map(printable, line.split("\t"))))

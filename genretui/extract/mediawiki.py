@@ -1,0 +1,84 @@
+"""Articles of Wikipedia and other MediaWiki sites, whose markup says exactly what is prose."""
+
+import re
+
+from turbohtml import Element
+
+from genretui.extract.outline import Outline
+
+_ARTICLE = (
+    "#mw-content-text, body.mw-parser-output, .mediawiki .mw-parser-output,"
+    " #bodyContent .mw-parser-output"
+)
+_FURNITURE = (
+    # Navigation
+    ".navbox, .navbox-container, .vertical-navbox, .sidebar, .navigation-box, .toc, #toc,"
+    " [role=navigation], .catlinks, .printfooter, .noprint, .succession-box, .sistersitebox,"
+    " .side-box, .portalbox, .portal, .authority-control, #normdaten, #interProject, .NavFrame,"
+    # Notices
+    " .hatnote, .dablink, .rellink, [role=note], .ambox, .dmbox, .asbox, .stub, .metadata,"
+    " .mbox-small, .bandeau-container, .shortdescription, .error, #coordinates, noscript,"
+    # References
+    " .references, .mw-references, .reflist, .refbegin, .mw-references-wrap, .citation,"
+    # Pictures and their captions
+    " figure, .thumb, .gallery, .timeline-wrapper"
+)
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_APPENDIX = re.compile(
+    "see also|references|(foot)?notes( and references)?|citations|sources|further reading"
+    "|external links|ver também|referências|notas|ligações externas|véase también|referencias"
+    "|enlaces externos|siehe auch|einzelnachweise|weblinks|literatur|voir aussi|liens externes"
+    "|notes et références|voci correlate|collegamenti esterni|см\\. также|примечания|ссылки"
+    "|関連項目|脚注|外部リンク|参见|参考资料|外部链接",
+    re.IGNORECASE,
+)
+_PROSE_IN_A_CELL = 100  # Characters. Shorter cells are chart places, dates and track times.
+
+
+def article_in(body: Element) -> Element | None:
+    return body if body.matches(_ARTICLE) else body.select_one(_ARTICLE)
+
+
+def infoboxes_in(body: Element, article: Element | None) -> list[Element]:
+    """Each language's Wikipedia has its own variants of the class name."""
+    variants = article.select("[class*=infobox i], [id*=_Infobox], .sinottico") if article else []
+    return [*body.select(".infobox, .portable-infobox"), *variants]
+
+
+def prose_of(outline: Outline, article: Element) -> list[bool]:
+    """Keep paragraphs, lists and quotations, with the headings above them."""
+    in_article = outline.within([article])
+    furniture = outline.within(article.select(_FURNITURE))
+    outside_links = outline.within(_outside_link_items(article))
+    cells = outline.within(article.select("table.wikitable, table.tracklist, table:has(th)"))
+    levels = _heading_levels(outline)
+
+    kept = [False] * len(outline.texts)
+    headings: list[int] = []
+    in_appendix = False
+    for block, text in enumerate(outline.texts):
+        if not in_article[block] or furniture[block]:
+            continue
+        if block in levels:
+            headings = [*(above for above in headings if levels[above] < levels[block]), block]
+            in_appendix = any(_APPENDIX.fullmatch(outline.texts[above]) for above in headings)
+        elif not (
+            in_appendix or outside_links[block] or (cells[block] and len(text) < _PROSE_IN_A_CELL)
+        ):
+            for wanted in (*headings, block):
+                kept[wanted] = True
+    return kept
+
+
+def _outside_link_items(article: Element) -> list[Element]:
+    """Lists of outside links, whatever their heading is called in the wiki's language."""
+    lists = [link.closest("ul") for link in article.select("ul > li a.external")]
+    return [
+        items
+        for items in set(lists)
+        if items and 2 * len(items.select("a.external")) > len(items.select("li"))
+    ]
+
+
+def _heading_levels(outline: Outline) -> dict[int, str]:
+    return {start: tag for element, start, _ in outline.spans if (tag := element.tag) in _HEADINGS}

@@ -1,0 +1,108 @@
+"""Lay pages out in Chromium, with their scripts and the network off."""
+
+import json
+import os
+import shutil
+from contextlib import ExitStack
+from importlib.resources import files
+from typing import Any, Self
+
+from genretui.core.errors import GenretuiError
+from genretui.extract.document import ParsedPage
+from genretui.extract.outline import is_inline
+from genretui.extract.vips.layout import TEXT, Box, Layout, Node, box_around
+
+BROWSER_VARIABLE = "GENRETUI_CHROMIUM"
+_PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+_WIDTH, _HEIGHT = 1000, 600
+_MEASURE = (files("genretui.extract.vips") / "measure.js").read_text(encoding="utf-8")
+# Some of these open connections that a page's own routing never sees.
+_LOADERS = "base, embed, frame, iframe, link, meta, object"
+_NO_NETWORK = ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"]
+
+
+def find_chromium() -> str:
+    named = os.environ.get(BROWSER_VARIABLE)
+    for program in (named,) if named else _PROGRAMS:
+        if path := shutil.which(program):
+            return path
+    problem = f"{BROWSER_VARIABLE} names no program" if named else "none is on the PATH"
+    raise GenretuiError(
+        f"The vips method needs Chromium or Chrome, and {problem}. "
+        f"Install one, set {BROWSER_VARIABLE} to its path, or choose another method."
+    )
+
+
+class Browser:
+    """Starts with the first page, and lays out every page in the same tab."""
+
+    def __init__(self) -> None:
+        self._open = ExitStack()
+        self._tab: Any = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._open.close()
+
+    def lay_out(self, page: ParsedPage) -> Layout:
+        program = find_chromium()
+        try:
+            from playwright.sync_api import Error
+        except ImportError as error:
+            raise GenretuiError(
+                "The vips method needs Playwright to drive the browser: "
+                "install genretui's `vips` extra, or choose another method."
+            ) from error
+        try:
+            self._tab = self._tab or self._new_tab(program)
+            self._tab.set_content(_marked_html(page), wait_until="domcontentloaded")
+            found = json.loads(self._tab.evaluate(_MEASURE))
+        except Error as error:
+            reason = error.message.partition("\n")[0]
+            raise GenretuiError(f"{program} could not lay out a page: {reason}") from error
+        return Layout(_visible_tree(found["nodes"]), _WIDTH, sorted(found["rules"]))
+
+    def _new_tab(self, program: str) -> Any:
+        from playwright.sync_api import sync_playwright
+
+        is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # The sandbox refuses root.
+        browser = self._open.enter_context(sync_playwright()).chromium.launch(
+            executable_path=program, chromium_sandbox=not is_root, args=_NO_NETWORK
+        )
+        self._open.callback(browser.close)
+        return browser.new_page(
+            viewport={"width": _WIDTH, "height": _HEIGHT}, java_script_enabled=False, offline=True
+        )
+
+
+def _marked_html(page: ParsedPage) -> str:
+    """The visible body with its styles, each element marked with the blocks that it holds."""
+    for element, start, stop in page.outline.spans:
+        if not is_inline(element):
+            element.attrs["data-genretui"] = f"{start} {stop}"
+    page.body.remove(_LOADERS)
+    styles = "".join(style.html for style in page.styles)
+    return (
+        '<!doctype html><meta http-equiv="Content-Security-Policy"'
+        " content=\"default-src 'none'; style-src 'unsafe-inline'\">"
+        # Some pages hide themselves until a script has run.
+        f"{styles}<style>html, body {{ display: block !important; visibility: visible !important }}"
+        f"</style>{page.body.html}"
+    )
+
+
+def _visible_tree(rows: list[dict[str, Any]]) -> Node | None:
+    """Leave out text with no area, and elements with no such text."""
+    parents = [row.pop("parent") for row in rows]
+    nodes = [
+        Node(**row | {"box": Box(*row["box"]), "blocks": range(*row["blocks"])}) for row in rows
+    ]
+    for node, parent in zip(reversed(nodes), reversed(parents), strict=True):
+        node.children.reverse()
+        if node.children and not node.box.area:  # It holds only floats.
+            node.box = box_around(child.box for child in node.children)
+        if parent is not None and (node.box.area if node.tag == TEXT else node.children):
+            nodes[parent].children.append(node)
+    return nodes[0] if nodes[0].children else None
