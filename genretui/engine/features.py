@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from genretui.engine.model import Bools, Dataset, Floats
+from genretui.engine.model import Floats
 
 
 def inverse_frequencies(counts: csr_array) -> Floats:
@@ -17,17 +17,18 @@ def unit_vectors(counts: csr_array, idf: Floats) -> csr_array:
     weights = np.log(counts.data, dtype=np.float64)
     weights += 1
     weights *= idf[counts.indices]
-    lengths = np.sqrt(with_values(counts, weights * weights).sum(axis=1))
-    weights /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(counts.indptr))
-    return with_values(counts, weights)
+    vectors = with_values(counts, weights)
+    scale_to_unit_rows(vectors)
+    return vectors
+
+
+def scale_to_unit_rows(vectors: csr_array) -> Floats:
+    """Scales in place, and returns the lengths that the rows had."""
+    lengths: Floats = np.sqrt(with_values(vectors, np.square(vectors.data)).sum(axis=1))
+    vectors.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(vectors.indptr))
+    return lengths
 
 
 def with_values(matrix: csr_array, values: Floats) -> csr_array:
     """A matrix with the same stored entries as `matrix`, holding other values."""
     return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
-
-
-def taught_genres(data: Dataset, multi_label: bool) -> Bools:
-    """N x genres: all of each artist's genres, or only its first."""
-    first: Bools = np.arange(len(data.genres)) == data.labels[:, None]
-    return data.memberships if multi_label else first

@@ -12,6 +12,6 @@ def project(counts: csr_array) -> Floats:
     """Rows x 2. Similar rows lie close together; the axes mean nothing."""
     vectors = unit_vectors(counts, inverse_frequencies(counts))
     points = np.zeros((counts.shape[0], 2))
-    topics = (vectors @ leading_axes(vectors, 3))[:, 1:]
+    topics = (vectors @ leading_axes(vectors, 3, 2)[0])[:, 1:]
     points[:, : topics.shape[1]] = topics
     return points

@@ -5,10 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from genretui.engine.conjugate import LinearMap
 from genretui.engine.model import Floats
 from genretui.engine.probability import log_softmax, sigmoid, softmax
-
-LinearMap = Callable[[Floats], Floats]
 
 
 class Loss(ABC):
@@ -32,7 +31,7 @@ class SmoothLoss(Loss):
 
 
 class PerceptronCriterion(Loss):
-    """max(0, 1 - sz), where s is +1 or -1. One SGD step on it is Rosenblatt's rule with a margin."""
+    """max(0, 1 - sz), where s is +1 or -1. An SGD step on it is Rosenblatt's rule with a margin."""
 
     title = "perceptron criterion"
     steepness = 1.0

@@ -7,12 +7,12 @@ from scipy.sparse import csr_array, hstack
 
 from genretui.core.progress import OnProgress, ignore
 from genretui.core.settings import Settings
-from genretui.engine.features import inverse_frequencies, taught_genres, unit_vectors
+from genretui.engine.features import inverse_frequencies, unit_vectors
 from genretui.engine.linear.layer import Layer
 from genretui.engine.linear.objective import Objective
 from genretui.engine.linear.plan import choose_method, make_plan
 from genretui.engine.linear.training import Training, minimise
-from genretui.engine.model import Answers, Dataset, Floats, Model, Queries
+from genretui.engine.model import Answers, Bools, Dataset, Floats, Model, Queries
 
 # The bias is the weight of a constant input. An input of 1 would be far steeper than any term,
 # and would force a small rate on them all.
@@ -25,8 +25,7 @@ class LinearModel(Model):
     def __init__(self, data: Dataset, settings: Settings, on_progress: OnProgress = ignore) -> None:
         super().__init__(data, settings, on_progress)
         choose_method(self.name, settings.training)
-        self._members = taught_genres(data, settings.multi_label)
-        self._taught = self._members.any(axis=0)
+        self._taught: Bools = data.memberships.sum(axis=0) > 0
 
     @property
     def default_folds(self) -> int:
@@ -67,7 +66,7 @@ class LinearModel(Model):
         return inverse_frequencies(self.data.counts)
 
     def _targets(self) -> Floats:
-        return self._members[:, self._taught].astype(np.float64)
+        return self.data.memberships[:, self._taught].astype(np.float64)
 
 
 class Perceptron(LinearModel):

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from genretui.engine.linear.losses import LinearMap, Loss, SmoothLoss
+from genretui.engine.conjugate import LinearMap
+from genretui.engine.linear.losses import Loss, SmoothLoss
 from genretui.engine.model import Floats, Ints
 
 

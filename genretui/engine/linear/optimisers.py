@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from genretui.engine.linear.losses import LinearMap
+from genretui.engine.conjugate import conjugate_gradients
 from genretui.engine.linear.objective import Objective
 from genretui.engine.model import Floats, Ints
 
@@ -98,7 +98,7 @@ class Newton(Optimiser):
     def run_epoch(self, batches: Iterable[Ints]) -> None:
         objective = self.objective
         gradient = objective.gradient(self.weights)
-        step = self.rate * _conjugate_gradients(objective.hessian(self.weights), gradient)
+        step = self.rate * conjugate_gradients(objective.hessian(self.weights), gradient, 0.1)
         before = objective.value(self.weights)
         for _ in range(60):
             moved = self.weights - step
@@ -106,20 +106,3 @@ class Newton(Optimiser):
                 self.weights = moved
                 return
             step /= 2
-
-
-def _conjugate_gradients(times: LinearMap, target: Floats) -> Floats:
-    """An x for which times(x) is within a tenth of `target`, or the best after 50 steps."""
-    solution = np.zeros_like(target)
-    residual, direction = target.copy(), target.copy()
-    error = first_error = np.vdot(residual, residual)
-    for _ in range(50):
-        bent = times(direction)
-        curvature = np.vdot(direction, bent)
-        if error <= 0.01 * first_error or curvature <= 0:
-            break
-        solution += error / curvature * direction
-        residual -= error / curvature * bent
-        error, previous = np.vdot(residual, residual), error
-        direction = residual + error / previous * direction
-    return solution

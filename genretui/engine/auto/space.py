@@ -1,0 +1,98 @@
+"""Where documents lie: by their words, their topics and the genres that they name.
+
+Nothing here sees a label.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from genretui.engine.auto.gram import Singles, gram_matrix
+from genretui.engine.auto.mentions import GenreNames
+from genretui.engine.features import (
+    inverse_frequencies,
+    scale_to_unit_rows,
+    unit_vectors,
+    with_values,
+)
+from genretui.engine.model import Dataset, Floats
+from genretui.engine.topics import leading_axes, unit_rows
+
+EXACT_LIMIT = 7000
+"""The most documents for which N x N matrices are held."""
+IDF_POWER = 0.75
+TOPICS = 64
+PADDING = 100
+"""Words added to a document's length, so that one mention in a short text is not a high rate."""
+
+
+@dataclass(frozen=True)
+class Points:
+    words: csr_array
+    """Rows x terms: tf-idf, over the terms that some other document has."""
+    topics: Floats
+    """Rows x topics, of length 1."""
+    name_words: Floats
+    """Rows x `GenreNames.columns`: that part of `words`."""
+    name_rate: Floats
+    """Rows x genres: how often a row has the genre's name, in standard deviations from the mean."""
+    name_parts: Floats
+    """Rows x genres: the mean log count of the words of that name, less its usual value."""
+
+    @cached_property
+    def breadth(self) -> Floats:
+        sums: Floats = self.words.sum(axis=1)[:, None]
+        return sums
+
+
+class Space:
+    def __init__(self, data: Dataset) -> None:
+        counts = data.counts
+        df = np.bincount(counts.indices, minlength=counts.shape[1])
+        self.size: int = counts.shape[0]
+        self.names = GenreNames(data.genres, data.terms, df)
+        self._idf = inverse_frequencies(counts) ** IDF_POWER
+        self.vectors = unit_vectors(counts, self._idf)
+        self.gram: Singles | None = gram_matrix(self.vectors) if self.size <= EXACT_LIMIT else None
+
+        # The documents here must stand in for queries, and a query has no terms of its own.
+        shared = with_values(counts, self.vectors.data * (df > 1)[counts.indices])
+        self.shared_length: Floats = scale_to_unit_rows(shared)
+
+        rate, parts = self._count_names(counts)
+        self._usual_rate, self._rate_spread = rate.mean(axis=0), rate.std(axis=0) + 1e-3
+        self._usual_parts = parts.mean(axis=0)
+
+        self._axes, as_if_unseen = self._find_topics()
+        self.points = self._points(counts, shared, self.vectors @ self._axes * as_if_unseen)
+
+    def locate(self, counts: csr_array) -> Points:
+        words = unit_vectors(counts, self._idf)
+        return self._points(counts, words, words @ self._axes)
+
+    def _find_topics(self) -> tuple[Floats, Floats]:
+        """The axes, and the share of each that is not just documents pulling it to themselves."""
+        count = min(TOPICS, 2 + self.size // 4)
+        axes, strengths = leading_axes(
+            self.vectors, count, 2 if self.gram is None else 4, self.gram
+        )
+        noise = 0.8 * strengths[-1:]
+        # The first axis is only what all documents have in common.
+        return np.ascontiguousarray(axes[:, 1:]), 1 - noise / strengths[1:]
+
+    def _count_names(self, counts: csr_array) -> tuple[Floats, Floats]:
+        whole, parts = self.names.count(counts)
+        lengths = counts @ (self._idf > 0)
+        return np.sqrt(whole / (lengths[:, None] + PADDING)), parts
+
+    def _points(self, counts: csr_array, words: csr_array, topics: Floats) -> Points:
+        rate, parts = self._count_names(counts)
+        return Points(
+            words,
+            unit_rows(topics),
+            words[:, self.names.columns].toarray(),
+            (rate - self._usual_rate) / self._rate_spread,
+            parts - self._usual_parts,
+        )
