@@ -2,7 +2,8 @@
 
 import asyncio
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from genretui.core.pages import Origin, Outcome
@@ -43,6 +44,7 @@ class _Spider:
         self._due: Counter[int] = Counter()
         self._arrived: Counter[int] = Counter()
         self._finder: Finder | None = None
+        self._import: asyncio.Future[object] | None = None
         self._wiki_trouble: str | None = None
         self._pageless: set[int] = set()
         self._all_have_a_page = asyncio.Event()
@@ -57,11 +59,18 @@ class _Spider:
                     self._tasks.create_task(self._work_through(queue))
             for job in [job for job in jobs if not self._due[job.artist_id]]:
                 await self._go_on(job)
+        for notice in self._closing_notices():
+            await self._keeper.record(notice)
+
+    def _closing_notices(self) -> Iterator[Notice]:
         if self._fetcher.offline:
-            await self._keeper.record(Notice(_OFFLINE, offline=True))
-        elif trouble := self._wiki_trouble or (self._finder and self._finder.wiki_trouble):
-            text = f"Names could not be looked up at {self._settings.wiki}: {trouble}."
-            await self._keeper.record(Notice(text))
+            yield Notice(_OFFLINE, offline=True)
+            return
+        finder = self._finder
+        if trouble := finder.articles.trouble if finder else self._wiki_trouble:
+            yield Notice(f"Not every name could be looked up at {self._settings.wiki}: {trouble}.")
+        if finder and finder.search_trouble:
+            yield Notice(f"The search at {self._settings.search} failed: {finder.search_trouble}.")
 
     def _queues(self, jobs: Sequence[Job]) -> Iterable[deque[str]]:
         """One for each host, breadth first: all first pages, then all second pages."""
@@ -96,9 +105,11 @@ class _Spider:
         if not fetched.page.body:
             return Fetched(fetched.page, Outcome.REJECTED, "no longer has text")
         if await self._keeper.was_found(url):
+            await self._import_parsers()
             from genretui.crawl.judging import flaw_in_new_version
+            from genretui.crawl.reading import off_loop
 
-            if flaw := await flaw_in_new_version(stored, fetched.page):
+            if flaw := await off_loop(flaw_in_new_version, stored, fetched.page):
                 return Fetched(fetched.page, Outcome.REJECTED, flaw)
         return Fetched(fetched.page, reason="updated")
 
@@ -134,15 +145,23 @@ class _Spider:
         await self._keeper.record(Finished(job))
 
     async def _finder_if_of_use(self) -> "Finder | None":
-        """Importing the parsers takes longer than a small crawl, so first see that the wiki is up."""
+        """The parsers are slow to import, so first see that the wiki is up."""
         try:
             await self._fetcher.rules_for(web_url(self._settings.wiki))
         except FetchError as error:
             self._wiki_trouble = error.reason
             if not self._settings.search:
                 return None
-        if self._finder is None:
-            from genretui.crawl.finder import Finder
+        await self._import_parsers()
+        from genretui.crawl.finder import Finder
 
+        if self._finder is None:
             self._finder = Finder(self._settings, self._fetcher, self._keeper, self._wiki_trouble)
         return self._finder
+
+    async def _import_parsers(self) -> None:
+        """In a thread, as it would hold up the loop."""
+        self._import = self._import or asyncio.ensure_future(
+            asyncio.to_thread(import_module, "genretui.crawl.finder")
+        )
+        await self._import

@@ -29,7 +29,8 @@ class Lookups:
     def all(self) -> Iterator[tuple[int, str, Finding]]:
         """With the artist's id and name, in the order of the artists' keys."""
         for artist_id, name, text in self._database.rows(
-            "SELECT id, name, finding FROM lookups JOIN artists ON id = artist_id ORDER BY key, wiki"
+            """SELECT id, name, finding FROM lookups JOIN artists ON id = artist_id
+            ORDER BY key, wiki"""
         ):
             yield artist_id, name, _finding(text)
 

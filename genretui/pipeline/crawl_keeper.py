@@ -11,8 +11,8 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from genretui.core.crawling import Holding
-from genretui.core.pages import Page
-from genretui.crawl.jobs import Event, History, Job
+from genretui.core.pages import Origin, Page
+from genretui.crawl.jobs import Event, History, Job, Refreshed, Tried
 from genretui.library.bodies import unpack
 from genretui.library.crawl_state import CrawlState
 from genretui.library.lookups import Lookups
@@ -22,6 +22,7 @@ from genretui.pipeline.crawl_writer import Writer
 
 BACKLOG = 64
 """Events that may wait to be written. The spider is held back past that."""
+_SKETCHES = "sketches"
 
 T = TypeVar("T")
 
@@ -43,9 +44,13 @@ class LibraryKeeper:
         self._library = library
         self._state = CrawlState(library.database)
         self._writer = writer
+        self._sent_unjudged = True
 
     async def record(self, event: Event) -> None:
         self.inbox.put(event)
+        self._sent_unjudged |= isinstance(event, Refreshed) or (
+            isinstance(event, Tried) and event.origin is Origin.GIVEN
+        )
         if self.inbox.qsize() > BACKLOG:
             await self._ask(lambda: None)
 
@@ -70,6 +75,9 @@ class LibraryKeeper:
         return not await self._ask(lambda: self._state.is_users(url))
 
     async def new_holdings(self) -> AsyncIterator[tuple[Holding, bytes]]:
+        if not self._sent_unjudged:
+            return
+        self._sent_unjudged = False
         for holding in await self._ask(self._take_holdings):
             yield holding, await self._sketch(holding.page_key)
 
@@ -80,12 +88,18 @@ class LibraryKeeper:
         return [holding for id_ in page_ids for holding in self._state.holdings(id_)]
 
     async def _sketch(self, page_key: str) -> bytes:
-        from genretui.crawl.reading import read
+        from genretui.crawl.reading import off_loop, read
+        from genretui.pipeline.caching import code_key
 
+        cache, key = self._library.cache, page_key + code_key("extract", "crawl")
+        if (sketch := await self._ask(lambda: cache.get(_SKETCHES, key))) is not None:
+            return sketch
         digest, content_type = split_page_key(page_key)
         packed = await self._ask(lambda: self._library.bodies.packed(digest))
         page = Page(body=unpack(packed) if packed else b"", content_type=content_type)
-        return (await read(page)).sketch
+        reading = await off_loop(read, page)
+        await self._ask(lambda: cache.put(_SKETCHES, key, reading.sketch))
+        return reading.sketch
 
     async def _ask(self, work: Callable[[], T]) -> T:
         reply: Future[T] = Future()

@@ -1,0 +1,70 @@
+"""Whether a found page is worth keeping. Each check returns the reason why not, or None."""
+
+import re
+
+from genretui.core.pages import Page
+from genretui.crawl import vocabulary as words
+from genretui.crawl.copies import WORD
+from genretui.crawl.names import Names
+from genretui.crawl.reading import Reading, read
+from genretui.crawl.vocabulary import folded
+
+_FEWEST_WORDS = 5
+_NOTICE_WORDS = 200
+"""A longer text is more than an error message, whatever phrases it has."""
+_WALL_SHARE = 0.4
+_OPENING = 250
+"""Characters. One mention of the artist is enough if it comes this early."""
+_WORDS_A_MENTION = 400
+_ERROR_TITLE = re.compile(r"(^|[|:–—-]\s)\W*(404|410|not found|error)\W*($|\s?[|:–—-]\s)")
+_SENTENCES = re.compile(r"(?<=[.!?])\s+|\n")
+
+
+def lack_of_text(reading: Reading) -> str | None:
+    return "has no text" if len(WORD.findall(reading.text)) < _FEWEST_WORDS else None
+
+
+def stand_in(reading: Reading, names: Names | None = None) -> str | None:
+    """A page that a server sends, with status 200, in place of the one that was asked for."""
+    title, text, all_text = (
+        folded(names.without(part) if names else part).replace("’", "'")
+        for part in (reading.title, reading.text, reading.all_text)
+    )
+    telling = f"{title}\n{all_text}" if len(WORD.findall(text)) < _NOTICE_WORDS else title
+    if words.PARKED.search(telling):
+        return "a parked domain"
+    if words.NOT_FOUND.search(telling) or _ERROR_TITLE.search(title):
+        return "a “not found” page"
+    sentences = _SENTENCES.split(text or all_text)
+    walled = sum(len(sentence) for sentence in sentences if words.WALL.search(sentence))
+    if walled > _WALL_SHARE * sum(map(len, sentences)):
+        return "a consent or login wall"
+    return lack_of_text(reading)
+
+
+def off_topic(
+    reading: Reading, names: Names, *, vouched_for: bool, needs_music: bool
+) -> str | None:
+    """`vouched_for` by the artist's article; `needs_music` unless we lack the language's words."""
+    places = names.places(reading.text)
+    mentions = len(places) + (names.short_mentions(reading.text) if places else 0)
+    in_title = bool(names.places(reading.title))
+    if not in_title and not places:
+        return "does not name the artist"
+    enough = 1 if places and places[0] < _OPENING else 2
+    if not in_title and mentions < max(enough, len(reading.text.split()) // _WORDS_A_MENTION):
+        return "names the artist only in passing"
+    whole = f"{reading.title}\n{reading.text}"
+    in_doubt = not vouched_for or names.could_mean_anything(whole)
+    if in_doubt and needs_music and not words.MUSIC.search(folded(names.without(whole))):
+        return "about something else of that name"
+    return None
+
+
+def flaw_in_new_version(old: Page, new: Page) -> str | None:
+    """The old version passed every check, so the new one fails only those that the old passes."""
+    before, after = read(old), read(new)
+    if not stand_in(before) and (flaw := stand_in(after)):
+        return flaw
+    was_musical, is_musical = (words.MUSIC.search(folded(page.text)) for page in (before, after))
+    return "no longer about music" if was_musical and not is_musical else None

@@ -1,0 +1,107 @@
+"""Titles on a wiki: those to try for a name, and the way between a title and its URL."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import quote, unquote, urlsplit
+
+from genretui.crawl.hosts import is_wikipedia
+from genretui.crawl.vocabulary import QUALIFIERS, folded
+
+_QUALIFIED = re.compile(r"(.+?)\s*\(([^()]*)\)")
+_NEVER_IN_A_TITLE = re.compile(r"[#<>\[\]{}|\x00-\x1f]")
+# `File:X` but not `Live: X`, `Re:X` or `4:44`.
+_NAMESPACE = re.compile(r"[^\W\d_]{3,}( [^\W\d_]+)?:\S")
+_SMALL_WORDS = {"a", "an", "and", "at", "by", "for", "in", "of", "on", "or", "the", "to", "with"}
+_FOR_ANY_LANGUAGE = (*QUALIFIERS["en"], "banda", "Band", "groupe")
+
+
+@dataclass(frozen=True)
+class Wiki:
+    prefix: str
+
+    def url_of(self, title: str) -> str:
+        return self.prefix + quote(title.replace(" ", "_"), safe=";@$!*(),~:")
+
+    def title_of(self, url: str) -> str | None:
+        """None for a URL that is not on this wiki. The scheme does not matter."""
+        address, prefix = url.partition("://")[2], self.prefix.partition("://")[2]
+        if not address.startswith(prefix):
+            return None
+        title = re.split("[?#]", address.removeprefix(prefix))[0]
+        return unquote(title).replace("_", " ").strip() or None
+
+    @property
+    def language(self) -> str | None:
+        subdomain = (urlsplit(self.prefix).hostname or "").partition(".")[0]
+        return subdomain if is_wikipedia(self.prefix) else None
+
+
+def wiki_around(url: str) -> Wiki | None:
+    """For a URL laid out as Wikipedia's are."""
+    site, middle, _ = url.partition("/wiki/")
+    return Wiki(site + middle) if middle else None
+
+
+def in_namespace(title: str) -> bool:
+    return bool(_NAMESPACE.match(title))
+
+
+def split_title(title: str) -> tuple[str, str]:
+    """`Low (band)` gives `Low` and `band`."""
+    found = _QUALIFIED.fullmatch(title)
+    return (found[1], found[2]) if found else (title, "")
+
+
+def same_name(first: str, second: str) -> bool:
+    """Blind to case, accents, punctuation, qualifiers and a leading “The”."""
+    return _essence(first) == _essence(second)
+
+
+def spellings(name: str) -> list[str]:
+    """As typed, then with the capitals that a title would have."""
+    typed = _as_title(name)
+    words = typed.split() if typed != typed.upper() else typed.lower().split()
+    english = [
+        word.lower() if word.lower() in _SMALL_WORDS else _upper_first(word) for word in words
+    ]
+    each_word = map(_upper_first, words)
+    return _distinct([typed, " ".join(english), " ".join(each_word)])
+
+
+def qualified(name: str, language: str | None) -> list[list[str]]:
+    """For each likely spelling, the titles that set a musician apart from namesakes."""
+    if split_title(name)[1]:
+        return []
+    code = (language or "").partition("-")[0]
+    qualifiers = QUALIFIERS.get(code, QUALIFIERS["en"]) if code else _FOR_ANY_LANGUAGE
+    return [[f"{base} ({word})" for word in qualifiers] for base in spellings(name)[:2]]
+
+
+def long_shots(name: str) -> list[str]:
+    """With or without “The”, and all in capitals as for `abba`."""
+    tried = spellings(name)
+    if not tried:
+        return []
+    base = tried[:2][-1]
+    other = base[4:] if base.lower().startswith("the ") else f"The {base}"
+    capitals = base.upper() if name.islower() and " " not in base else ""
+    return [title for title in _distinct([other, capitals]) if title not in tried]
+
+
+def _as_title(name: str) -> str:
+    return " ".join(_NEVER_IN_A_TITLE.sub("", name).replace("_", " ").split())
+
+
+def _upper_first(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _distinct(titles: list[str]) -> list[str]:
+    """A wiki ignores the case of the first letter. No title is dots alone, or past 255 bytes."""
+    possible = (title for title in titles if title.strip(".") and len(title.encode()) < 256)
+    return list(dict.fromkeys(map(_upper_first, possible)))
+
+
+def _essence(title: str) -> str:
+    name = folded(split_title(title)[0]).replace("&", "and").removeprefix("the ")
+    return re.sub(r"[\W_]+", "", name) or name

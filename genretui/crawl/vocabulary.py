@@ -1,0 +1,169 @@
+"""The words by which the spider tells what a page is about, in Wikipedia's larger languages.
+
+Each list is matched against `folded` text. `*` stands for any ending, and `_` for a space.
+"""
+
+import re
+import unicodedata
+
+from genretui.core.names import artist_key
+
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+"""Thai, kana, Han and Hangul, in which a word need not end at a space."""
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+
+
+def folded(text: str) -> str:
+    return unaccented(artist_key(text))
+
+
+def _any_of(words: str) -> re.Pattern[str]:
+    spaced: list[str] = []
+    unspaced: list[str] = []
+    for word in sorted(folded(words).split(), key=len, reverse=True):
+        pattern = re.escape(word).replace(r"\*", r"\w*").replace("_", r"[\s-]")
+        (unspaced if re.match(f"[{UNSPACED}]", word) else spaced).append(pattern)
+    return re.compile("|".join([rf"\b(?:{'|'.join(spaced)})\b", *unspaced]))
+
+
+_MUSICIANS = """
+    band rockband popband metalband punkband jazzband folkband boyband bigband supergroup boygroup
+    girl_group musical_group music_group vocal_group musical_act musical_project music_project
+    recording_artist musical_artist music_artist record_producer music_producer orchestra choir
+    musician singer songwriter rapper vocalist guitarist bassist drummer pianist keyboardist
+    violinist cellist saxophonist trumpeter instrumentalist composer bandleader dj disc_jockey
+    soprano tenor baritone fiddler organist percussionist bluesman
+    musiker* sänger* rapperin musikgruppe rockgruppe popgruppe musikprojekt komponist* liedermacher*
+    chanteur chanteuse musicien* rappeur rappeuse compositeur compositrice groupe_musical
+    banda cantante cantautor* cantor cantora músico rapero rapera compositor compositora
+    grupo_musical guitarrista pianista instrumentista musicista compositore gruppo_musicale
+    zanger* muzikant muziekgroep popgroep rockgroep sångare sångerska musikgrupp rockgrupp popgrupp
+    sanger* laulaja muusikko yhtye rockyhtye zespół_muzyczny piosenkar* wokalist* muzyk raper
+    kapela zpěvák zpěvačka hudebník hudební_skupina şarkıcı* müzisyen* müzik_grubu penyanyi musisi
+    grup_musik énekes* zenekar певец певица музыкант рэпер композитор рок_группа поп_группа
+    музыкальная_группа гурт співак співачка музикант
+    バンド 歌手 ミュージシャン シンガー ラッパー 作曲家 音楽ユニット 音楽グループ アイドルグループ
+    乐队 樂隊 乐团 樂團 音乐家 音樂家 밴드 가수 래퍼 음악가
+"""
+_RELEASES = """
+    album* ep lp single song mixtape soundtrack extended_play studioalbum livealbum debütalbum
+    musikalbum lied chanson canción canção sencillo canzone singolo brano låt singel piosenka
+    albumi альбом песня сингл пісня アルバム シングル 楽曲 专辑 專輯 歌曲 单曲 單曲 음반 노래 싱글
+"""
+
+MUSICIAN = _any_of(_MUSICIANS)
+RELEASE = _any_of(_RELEASES)
+ACT = _any_of("""
+    group duo trio quartet quintet sextet ensemble collective crew project act artist producer
+    outfit performer gruppe groupe grupo dúo dupla conjunto gruppo groep grupp zespół skupina grup
+    группа дуэт グループ ユニット 组合 組合 그룹
+""")
+"""These mean a musician only beside a word of `MUSIC`."""
+THING = _any_of("""
+    film movie novel book poem play opera series show sitcom episode game character magazine
+    newspaper website label company brand festival tour award genre subgenre style instrument
+    city town village river island mountain county state country_in continent bird birds species
+    genus animal plant insect term word title surname name_for given_name list discography device
+    concept monarch frequency_band radio_band band_of_frequencies first_nation* band_government
+    roman stadt gemeinde gattung ville commune espèce ciudad cidade município municipio película
+    filme novela livro espécie especie città comune фильм город роман 映画 小説 电影
+""")
+JOINER = _any_of("""
+    a an the about and as by featuring for from in of on or starring that where which with
+    der des die eine über von de du sur sobre da do del di su om
+""")
+"""These end a noun phrase."""
+MUSIC = _any_of(f"""{_MUSICIANS} {_RELEASES}
+    bands singers musicians songs singles music* musik* musique* muziek* muzy* музык* музик*
+    rock pop jazz blues metal punk folk soul funk reggae ska hip_hop rap r&b indie grunge techno
+    electronic disco gospel bluegrass country_music classical guitar* gitarr* drums piano bass
+    vocal* synth* riff* chord* melod* lyric* chorus sing sings sang singing concert* konzert*
+    concierto* gig gigs tour touring toured recording* recorded record_label tracks discograph*
+    diskogra* discogra* frontman frontwoman setlist canciones canções chansons lieder
+    音楽 音乐 音樂 ロック ライブ 음악
+""")
+DISCOGRAPHY = _any_of(f"""{_RELEASES}
+    singles songs records releases recordings debut discogra* diskogra* dyskogra* дискогра* álbuns
+    alben ディスコグラフィ 作品
+""")
+MAY_REFER_TO = _any_of("""
+    may_refer_to may_also_refer_to can_refer_to commonly_refers_to often_refers_to may_mean can_mean
+    disambiguation steht_für begriffsklärung* peut_désigner peut_faire_référence homonymie
+    puede_referirse desambiguación pode_referir_se pode_se_referir desambiguação può_riferirsi
+    disambigua kan_verwijzen kan_syfta может_означать 曖昧さ回避 消歧义
+""")
+FURTHER_READING = _any_of("""
+    external_links further_reading weblinks liens_externes enlaces_externos ligações_externas
+    collegamenti_esterni externe_links externa_länkar linki_zewnętrzne ссылки 外部リンク 外部链接
+""")
+PROFILE = _any_of("""
+    bio biogra* interview* entrevista* review* profile history story obituary about official
+    oficial officiel offizielle kritik crítica resenha reseña
+""")
+FIGURES = _any_of("chart* certifi* award* winners nominees sales search database tickets")
+
+GENRE_ROW = _any_of(
+    "genre* género* gênero* genere generi gatunek жанр* stil ジャンル 音乐类型 장르"
+)
+MUSICIAN_ROW = _any_of("""
+    labels label record_label* instrument* members past_members former_members associated_acts
+    gravadora* integrantes discográfica* miembros membres besetzung mitglieder etichetta leden
+    skivbolag medlemmar wytwórnia лейбл* состав レーベル メンバー 唱片公司 레이블
+""")
+CAREER_ROW = _any_of("years_active origin período_em_atividade années_actives gründung 活動期間")
+RELEASE_ROW = _any_of("""
+    released recorded length lançamento gravação duração publicación grabación duración sortie durée
+    veröffentlichung* länge pubblicazione durata リリース
+""")
+OTHER_TRADE = _any_of("""
+    writer author novelist poet playwright comedian painter actor actress director footballer
+    politician escritor* écrivain* schriftsteller* scrittore
+""")
+
+NOT_FOUND = _any_of("""
+    page_not_found 404_not_found file_not_found article_not_found artist_not_found
+    error_404 404_error
+    page_could_not_be_found page_cannot_be_found page_can't_be_found page_was_not_found
+    page_does_not_exist page_doesn't_exist page_no_longer_exists page_is_no_longer_available
+    page_you_are_looking_for page_you_were_looking_for page_you're_looking_for page_you_requested
+    we_couldn't_find we_could_not_find we_can't_find we_cannot_find no_results_found no_results_for
+    nothing_found nothing_was_found no_such_page seite_nicht_gefunden page_introuvable
+    page_non_trouvée página_no_encontrada página_não_encontrada pagina_non_trovata
+    pagina_niet_gevonden страница_не_найдена ページが見つかりません
+""")
+PARKED = _any_of("""
+    domain_is_for_sale domain_may_be_for_sale domain_for_sale domain_name_is_for_sale
+    com_is_for_sale buy_this_domain purchase_this_domain domain_is_parked domain_parking
+    parked_domain parked_free domain_has_expired domain_is_available account_has_been_suspended
+    domain_kaufen domain_steht_zum_verkauf domaine_est_à_vendre dominio_está_en_venta
+    domínio_está_à_venda
+""")
+WALL = _any_of("""
+    cookie* consent* privacy personal_data personalised personalized our_partners accept_all
+    reject_all manage_preferences manage_options legitimate_interest before_you_continue
+    enable_javascript javascript_is_disabled captcha are_human not_a_robot checking_your_browser
+    access_denied sign_in_to_continue log_in_to_continue subscribe_to_continue
+    datenschutz* einwilligung zustimmung confidentialité privacidad privacidade
+""")
+
+QUALIFIERS = {
+    "en": ("band", "musician", "singer", "rapper", "group"),
+    "de": ("Band", "Musiker", "Sänger", "Sängerin", "Rapper"),
+    "es": ("banda", "cantante", "músico", "rapero", "grupo musical"),
+    "fr": ("groupe", "chanteur", "chanteuse", "musicien", "rappeur"),
+    "it": ("gruppo musicale", "cantante", "musicista", "rapper"),
+    "ja": ("バンド", "歌手", "ミュージシャン"),
+    "nl": ("band", "zanger", "zangeres", "rapper"),
+    "pl": ("zespół muzyczny", "muzyk", "raper"),
+    "pt": ("banda", "cantor", "cantora", "músico", "rapper", "grupo"),
+    "ru": ("группа", "певец", "певица", "музыкант", "рэпер"),
+    "sv": ("musikgrupp", "sångare", "musiker"),
+    "zh": ("乐队", "樂團", "歌手"),
+}
+"""What follows a musician's name in a title, as in `Low (band)`, by the wiki's language."""
