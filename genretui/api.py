@@ -13,11 +13,15 @@ if TYPE_CHECKING:
     from genretui.pipeline.analysis import Analysis
     from genretui.pipeline.background import Background
     from genretui.pipeline.crawling import ambiguities, crawl, leaves_loopback, settle, twins
+    from genretui.pipeline.edits import Edits
     from genretui.pipeline.estimator import Classifier
     from genretui.pipeline.extraction import extract_files
+    from genretui.pipeline.jobs import Answer, Jobs
     from genretui.pipeline.model_files import SavedModel, load_model, train
-    from genretui.pipeline.outsiders import read_outsiders
+    from genretui.pipeline.outsiders import read_artists, read_outsiders
     from genretui.pipeline.reporting import build_report
+    from genretui.pipeline.tagging import accept
+    from genretui.pipeline.worker import Worker
 
 _HOMES = {
     "core.errors": ("GenretuiError",),
@@ -29,25 +33,34 @@ _HOMES = {
     "pipeline.analysis": ("Analysis",),
     "pipeline.background": ("Background",),
     "pipeline.crawling": ("ambiguities", "crawl", "leaves_loopback", "settle", "twins"),
+    "pipeline.edits": ("Edits",),
+    "pipeline.jobs": ("Answer", "Jobs"),
+    "pipeline.worker": ("Worker",),
     "pipeline.estimator": ("Classifier",),
     "pipeline.extraction": ("extract_files",),
     "pipeline.model_files": ("SavedModel", "load_model", "train"),
-    "pipeline.outsiders": ("read_outsiders",),
+    "pipeline.outsiders": ("read_artists", "read_outsiders"),
+    "pipeline.tagging": ("accept",),
     "pipeline.reporting": ("build_report",),
 }
 
 __all__ = [
     "Analysis",
+    "Answer",
     "Background",
     "Classifier",
     "CrawlSettings",
+    "Edits",
     "GenretuiError",
+    "Jobs",
     "Library",
     "SavedModel",
     "Settings",
     "TextOptions",
     "TrainOptions",
     "Undo",
+    "Worker",
+    "accept",
     "ambiguities",
     "build_report",
     "crawl",
@@ -58,6 +71,7 @@ __all__ = [
     "leaves_loopback",
     "library_from",
     "load_model",
+    "read_artists",
     "read_outsiders",
     "settle",
     "train",

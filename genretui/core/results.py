@@ -196,6 +196,4 @@ class Report:
     artists: tuple[Artist, ...]
     unlabelled: Mapping[str, tuple[Classification, ...]]
     """By model, the answers for artists with no genre of the user's."""
-    sources: tuple[str, ...] = ()
-    """The paths given to `--from`, if any."""
     notice: str | None = None

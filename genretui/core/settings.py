@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from genretui.core.errors import OptionError
@@ -39,6 +39,11 @@ def checked_model(typed: str) -> str:
     return name if voters_of(name) else checked_choice(typed, MODELS, "model")
 
 
+def checked_models(typed: Iterable[str]) -> tuple[str, ...]:
+    """Each once, in the order given; the default models if there are none."""
+    return tuple(dict.fromkeys(map(checked_model, typed))) or DEFAULT_MODELS
+
+
 @dataclass(frozen=True)
 class TextOptions:
     """How text becomes terms. `None` leaves the matter to each model's own definition."""
@@ -58,6 +63,14 @@ class TextOptions:
     min_df: int = 1
     hide_genres: bool = False
     """Remove the words of the genres' own names."""
+
+    def __post_init__(self) -> None:
+        if self.numbers is not None and self.numbers not in NUMBERS:
+            raise OptionError(f"Numbers can be one of: {', '.join(NUMBERS)}.")
+        if not 1 <= self.word_ngrams <= 5 or not 0 <= self.char_ngrams <= 10:
+            raise OptionError("Word n-grams run from 1 to 5, and character n-grams up to 10.")
+        if self.min_df < 1:
+            raise OptionError("The minimum document frequency is at least 1.")
 
 
 @dataclass(frozen=True)
@@ -84,6 +97,12 @@ class Settings:
     folds: int | None = None
     """`None` is leave-one-out where that is exact and quick; 0 insists on it."""
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.folds is not None and (self.folds < 0 or self.folds == 1):
+            raise OptionError("Folds must be at least 2, or 0 for leave-one-out.")
+        if self.seed < 0:
+            raise OptionError("The seed cannot be negative.")
 
 
 @dataclass(frozen=True)

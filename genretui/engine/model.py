@@ -1,8 +1,9 @@
 """What every model is given, and what it answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +34,28 @@ class Dataset:
     memberships: Bools
     """N x genres: all of each artist's genres."""
 
+    @property
+    def one_hot(self) -> Bools:
+        """N x genres: each artist's first genre."""
+        marks: Bools = self.labels[:, None] == np.arange(len(self.genres))
+        return marks
+
+    @property
+    def genre_sizes(self) -> Ints:
+        return np.bincount(self.labels, minlength=len(self.genres))
+
+    @property
+    def fold_genre_sizes(self) -> Ints:
+        """N x genres: the sizes with each artist held out."""
+        sizes: Ints = self.genre_sizes - self.one_hot
+        return sizes
+
+    def as_queries(self, rows: Ints) -> "Queries":
+        return Queries(self.counts[rows], [self.names[row] for row in rows])
+
+    def without(self, rows: Ints) -> "Dataset":
+        return self.subset(np.setdiff1d(np.arange(len(self.names)), rows))
+
     def subset(self, rows: Ints) -> "Dataset":
         return replace(
             self,
@@ -57,6 +80,14 @@ class Answers:
     """Rows x genres, from 0 to 1: probabilities, or shares of the vote."""
     chosen: Bools
     """Rows x genres: one genre a row, or at least one under `multi_label`."""
+
+    @staticmethod
+    def stacked(parts: Iterable["Answers"]) -> "Answers":
+        scores, chosen = zip(*((part.scores, part.chosen) for part in parts), strict=True)
+        return Answers(np.vstack(scores), np.vstack(chosen))
+
+    def rows(self, wanted: Ints | list[int]) -> "Answers":
+        return Answers(self.scores[wanted], self.chosen[wanted])
 
 
 class Model(ABC):
@@ -99,3 +130,10 @@ def choose_best(scores: Floats) -> Bools:
     """Mark each row's greatest score; a tie goes to the genre that sorts first."""
     chosen: Bools = np.arange(scores.shape[1]) == rounded(scores).argmax(axis=1)[:, None]
     return chosen
+
+
+def greatest(values: NDArray[Any], how_many: int) -> Ints:
+    """Where the greatest values above 0 are, greatest first. A tie goes to the earlier."""
+    values = rounded(values)
+    best = np.argsort(-values, kind="stable")[:how_many]
+    return best[values[best] > 0]

@@ -1,8 +1,10 @@
 """The look of every rich table."""
 
 from rich import box
+from rich.console import Group
 from rich.table import Table
 
+from genretui.report.sheets import Sheet
 from genretui.report.text import plain
 
 
@@ -13,3 +15,22 @@ def table(*headers: str) -> Table:
         justify = "right" if header.endswith(">") else "left"
         made.add_column(plain(header.removesuffix(">")), justify=justify, overflow="fold")  # type: ignore[arg-type]
     return made
+
+
+def drawn(sheet: Sheet) -> Table:
+    made = table()
+    for column, header in enumerate(sheet.headers):
+        figures = column in sheet.figures
+        made.add_column(plain(header), justify="right" if figures else "left", overflow="fold")
+    for row, cells in enumerate(sheet.rows):
+        made.add_row(
+            *(
+                plain(cell, "bold" if (row, column) in sheet.strong else "")
+                for column, cell in enumerate(cells)
+            )
+        )
+    return made
+
+
+def titled(title: str, sheet: Sheet) -> Group:
+    return Group(plain(""), plain(title, "bold"), drawn(sheet))

@@ -1,0 +1,26 @@
+"""Cross-validation by refitting, for models and protocols that have no shortcut."""
+
+from collections.abc import Callable, Iterable, Sequence
+from hashlib import sha256
+
+import numpy as np
+
+from genretui.core.names import artist_key
+from genretui.engine.model import Answers, Dataset, Ints, Model
+
+
+def split(names: Sequence[str], folds: int, seed: int) -> list[Ints]:
+    """The rows of each fold. They come from the seed and the names, never from a label."""
+    draws = [sha256(f"{seed}:{artist_key(name)}".encode()).digest() for name in names]
+    shuffled = np.array(sorted(range(len(names)), key=draws.__getitem__))
+    return [np.sort(shuffled[fold::folds]) for fold in range(min(folds, len(names)))]
+
+
+def held_out_answers(shared: tuple[Callable[[Dataset], Model], Dataset], rows: Ints) -> Answers:
+    make_model, data = shared
+    return make_model(data.without(rows)).predict(data.as_queries(rows))
+
+
+def joined(folds: Sequence[Ints], answers: Iterable[Answers]) -> Answers:
+    """Each fold's answers, put back in the order of the rows."""
+    return Answers.stacked(answers).rows(np.argsort(np.concatenate(folds)))

@@ -1,0 +1,213 @@
+"""ntc.ntc cosines, exact in every leave-one-out fold without rebuilding any.
+
+Holding out an artist changes idf only on its own terms. With M artists in the collection:
+
+    a = log(M / (df - own))    for the query's terms; own is 1 if df counted the query, else 0
+    b = log(M / df)            for all other terms
+
+    dot(i, j) = Σ Xit Xjt a²
+    |i|²      = Σ Xit² a²
+    |j|²      = Σ Xjt² b²  +  Σ over i's terms of Xjt² (a² − b²)
+
+The last sum is never negative, so leaving it out bounds the cosine from above. The bound is one
+matrix product; the exact cosine is computed only for the pairs that could reach the top k.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from genretui.core.progress import OnProgress, Progress, ignore
+from genretui.engine.model import Floats, Ints, rounded
+
+Bounds = NDArray[np.floating[Any]]
+MapBlocks = Callable[[Callable[[Any, Any], Any], Any, list[Any]], Iterator[Any]]
+"""Calls a function with one shared value and each block, and yields the results in order."""
+
+_FEW_QUERIES = 16  # Up to here, building the screen costs more than it saves.
+_DENSE_SHARE = 0.04  # BLAS beats a sparse product on terms in more than this share of documents.
+_DENSE_CELLS = 64_000_000
+_BLOCK_ROWS = 256
+_PAIR_COUNTS = 2_000_000  # Stored counts in one batch of exact cosines.
+_FLOAT32_SLACK = 1e-3
+
+
+def in_turn(function: Callable[[Any, Any], Any], shared: Any, blocks: list[Any]) -> Iterator[Any]:
+    return (function(shared, block) for block in blocks)
+
+
+@dataclass(frozen=True)
+class Nearest:
+    """Queries x k, best first. Where fewer than k have a similarity above 0, the rest is 0."""
+
+    rows: Ints
+    similarities: Floats
+
+    def first(self, k: int) -> "Nearest":
+        return Nearest(self.rows[:, :k], self.similarities[:, :k])
+
+
+class Similarity:
+    """Compares queries with a collection. With `held_out`, each query is one of its rows."""
+
+    def __init__(self, counts: csr_array, *, held_out: bool) -> None:
+        self.counts = counts
+        self.held_out = held_out
+        self.size = counts.shape[0] - held_out
+        self.df = np.bincount(counts.indices, minlength=counts.shape[1])
+        self.query_idf = self._idf(self.df - held_out)
+        self._a2, b2 = self.query_idf**2, self._idf(self.df) ** 2
+        self._growth = np.maximum(self._a2 - b2, 0)
+        self._least_lengths2: Floats = _squared(counts) @ b2
+
+    def nearest(
+        self,
+        queries: csr_array | Ints,
+        k: int,
+        map_blocks: MapBlocks = in_turn,
+        on_progress: OnProgress = ignore,
+    ) -> Nearest:
+        """`queries` is row numbers if they are held out, and counts if not."""
+        total, k = queries.shape[0], max(1, min(k, self.size))
+        blocks = [(queries[at : at + _BLOCK_ROWS], k) for at in range(0, total, _BLOCK_ROWS)]
+        screen = _Screen(self) if total > _FEW_QUERIES else None
+        found = [Nearest(np.zeros((0, k), np.intp), np.zeros((0, k)))]
+        for done, block in enumerate(map_blocks(_nearest_in_block, (self, screen), blocks), 1):
+            found.append(block)
+            on_progress(Progress("Comparing artists", min(done * _BLOCK_ROWS, total), total))
+        return Nearest(
+            np.vstack([block.rows for block in found]),
+            np.vstack([block.similarities for block in found]),
+        )
+
+    def contributions(self, queries: csr_array, rows: Ints) -> csr_array:
+        """Pairs x terms: each shared term's part of the cosine of a query and its row."""
+        others = self.counts[rows]
+        lengths = self._pair_lengths(queries, others, self.lengths(queries), rows)
+        parts = _scaled(queries.astype(np.float64).multiply(others), inverse(lengths), self._a2)
+        parts.eliminate_zeros()
+        return parts
+
+    def lengths(self, queries: csr_array) -> Floats:
+        lengths: Floats = np.sqrt(_squared(queries) @ self._a2)
+        return lengths
+
+    @cached_property
+    def inverse_least_lengths(self) -> Floats:
+        # Not `inverse`: a document with no length of its own may gain one in a fold.
+        return 1 / np.sqrt(np.maximum(self._least_lengths2, 1e-24))
+
+    @cached_property
+    def _real_counts(self) -> csr_array:
+        return _with_data(self.counts, self.counts.data.astype(np.float64))
+
+    def bounds(self, queries: csr_array) -> Bounds:
+        """Queries x collection, without a screen: one pass over the counts for each query."""
+        weighted = _scaled(queries, inverse(self.lengths(queries)), self._a2).toarray()
+        return np.array([self._real_counts @ row for row in weighted]) * self.inverse_least_lengths
+
+    def cosines(self, queries: csr_array, query_rows: Ints, rows: Ints) -> Floats:
+        """Exactly, for each pair of a query and a row of the collection."""
+        query_lengths, cosines = self.lengths(queries), np.empty(len(rows))
+        step = max(1, _PAIR_COUNTS * self.counts.shape[0] // max(1, self.counts.nnz))
+        for start in range(0, len(rows), step):
+            batch = slice(start, start + step)
+            left, right = queries[query_rows[batch]].astype(np.float64), self.counts[rows[batch]]
+            lengths = self._pair_lengths(left, right, query_lengths[query_rows[batch]], rows[batch])
+            cosines[batch] = (left.multiply(right) @ self._a2) * inverse(lengths)
+        return cosines
+
+    def _pair_lengths(
+        self, left: csr_array, right: csr_array, left_lengths: Floats, rows: Ints
+    ) -> Floats:
+        """|i| × |j| in i's fold."""
+        lengths2 = self._least_lengths2[rows]
+        if self.held_out:
+            present = _with_data(left, np.ones(left.nnz))
+            lengths2 = lengths2 + present.multiply(_squared(right)) @ self._growth
+        lengths: Floats = left_lengths * np.sqrt(lengths2)
+        return lengths
+
+    def _idf(self, df: Ints) -> Floats:
+        """0 for a term that the collection lacks."""
+        known = (df > 0) & (df <= self.size)
+        idf: Floats = np.log(np.where(known, self.size / np.maximum(df, 1), 1))
+        return idf
+
+
+class _Screen:
+    """The upper bounds for many queries, in float32: dense for common terms, sparse for others."""
+
+    def __init__(self, similarity: Similarity) -> None:
+        self._similarity = similarity
+        documents = similarity.counts.shape[0]
+        df = np.where(similarity.query_idf > 0, similarity.df, 0)
+        commonest = np.argsort(-df, kind="stable")[: _DENSE_CELLS // documents]
+        self._common = np.sort(commonest[df[commonest] > _DENSE_SHARE * documents])
+        df[self._common] = 0
+        self._rare = np.flatnonzero(df)
+        weighted = self._weighted(similarity.counts, similarity.inverse_least_lengths)
+        self._dense = weighted[:, self._common].toarray().T
+        self._sparse = weighted[:, self._rare].T.tocsr()
+
+    def bounds(self, queries: csr_array) -> Bounds:
+        weighted = self._weighted(queries, inverse(self._similarity.lengths(queries)))
+        bounds: Bounds = weighted[:, self._common].toarray() @ self._dense
+        bounds += (weighted[:, self._rare] @ self._sparse).toarray()
+        return bounds
+
+    def _weighted(self, counts: csr_array, row_scales: Floats) -> csr_array:
+        idf = self._similarity.query_idf
+        return _scaled(counts, row_scales.astype(np.float32), idf.astype(np.float32))
+
+
+def _nearest_in_block(
+    shared: tuple[Similarity, _Screen | None], block: tuple[csr_array | Ints, int]
+) -> Nearest:
+    (similarity, screen), (asked, k) = shared, block
+    queries = similarity.counts[asked] if similarity.held_out else asked
+    bounds = (screen or similarity).bounds(queries)
+    each = np.arange(len(bounds))
+    if similarity.held_out:
+        bounds[each, asked] = -1
+
+    # The k best bounds give k exact cosines; only a bound above the least of them can displace one.
+    query_rows = np.repeat(each, k)
+    rows = np.argpartition(bounds, -k, axis=1)[:, -k:].ravel()
+    cosines = similarity.cosines(queries, query_rows, rows)
+    floors = np.maximum(cosines.reshape(-1, k).min(axis=1) * (1 - _FLOAT32_SLACK) - 1e-9, 0)
+    bounds[query_rows, rows] = -1
+    rival_queries, rivals = np.nonzero(bounds > floors.astype(bounds.dtype)[:, None])
+
+    query_rows, rows = np.append(query_rows, rival_queries), np.append(rows, rivals)
+    cosines = np.append(cosines, similarity.cosines(queries, rival_queries, rivals))
+    order = np.lexsort((rows, -rounded(cosines), query_rows))
+    best = order[np.searchsorted(query_rows[order], each)[:, None] + np.arange(k)]
+    similar = rounded(cosines[best]) > 0
+    return Nearest(rows[best] * similar, cosines[best] * similar)
+
+
+def inverse(values: Floats) -> Floats:
+    """1/x, and 0 for 0."""
+    inverted: Floats = np.divide(1, values, out=np.zeros(values.shape), where=values > 0)
+    return inverted
+
+
+def _with_data(matrix: csr_array, data: NDArray[Any]) -> csr_array:
+    return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def _squared(counts: csr_array) -> csr_array:
+    return _with_data(counts, np.square(counts.data, dtype=np.float64))
+
+
+def _scaled(matrix: csr_array, by_row: Bounds, by_column: Bounds) -> csr_array:
+    data = by_column[matrix.indices]
+    data *= matrix.data
+    data *= np.repeat(by_row, np.diff(matrix.indptr))
+    return _with_data(matrix, data)

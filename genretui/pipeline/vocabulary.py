@@ -1,0 +1,90 @@
+"""Deciding which terms the models see, from the text options and the labelled artists."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from genretui.core.errors import OptionError
+from genretui.core.names import did_you_mean, genre_key
+from genretui.core.settings import Settings, TextOptions
+from genretui.engine.model import Dataset, Ints
+from genretui.extract.decoding import decode
+from genretui.text.counting import Counting, tally
+from genretui.text.matrix import TermCounts
+from genretui.text.options import Rewriter, genre_words, most_frequent
+from genretui.text.tokens import tokens
+
+
+@dataclass(frozen=True)
+class Prepared:
+    rewriter: Rewriter
+    counted: TermCounts
+    """Every document, labelled or not."""
+    rows: Ints
+    """The documents that make the dataset."""
+    dataset: Dataset
+
+
+def prepare(
+    counted: TermCounts, names: Sequence[str], genres: Sequence[Sequence[str]], settings: Settings
+) -> Prepared:
+    """Frequencies come from labelled documents alone, so that the others have no effect."""
+    options = settings.text
+    if not settings.multi_label:
+        genres = [own[:1] for own in genres]
+    labelled = np.flatnonzero([bool(own) for own in genres])
+    basis = labelled if len(labelled) else np.arange(len(names))
+
+    unwanted = set(_stop_words(options, counted, basis))
+    if options.hide_genres:
+        unwanted |= genre_words({g for own in genres for g in own}, counted.terms, options)
+    rewriter = Rewriter(options, frozenset(unwanted))
+    counted = rewriter.apply(counted)
+    if options.min_df > 1:
+        df = np.bincount(counted.counts[basis].indices, minlength=len(counted.terms))
+        counted = counted.keep(df >= options.min_df)
+
+    rows = labelled[np.diff(counted.counts.indptr)[labelled] > 0]
+    dataset = _dataset(counted, rows, [names[row] for row in rows], [genres[row] for row in rows])
+    return Prepared(rewriter, counted, rows, dataset)
+
+
+def count_texts(texts: Iterable[str], options: TextOptions) -> TermCounts:
+    """Counts for texts that are not in a library, before any `Rewriter`."""
+    counted = tally(([text] for text in texts), Counting.for_options(options))
+    return TermCounts.from_tally(counted).tidy()
+
+
+def _dataset(
+    counted: TermCounts, rows: Ints, names: list[str], genres: list[Sequence[str]]
+) -> Dataset:
+    known = sorted({g for own in genres for g in own}, key=lambda g: (genre_key(g), g))
+    column_of = {genre: column for column, genre in enumerate(known)}
+    memberships = np.zeros((len(rows), len(known)), dtype=bool)
+    for row, own in enumerate(genres):
+        for genre in own:
+            memberships[row, column_of[genre]] = True
+    labels = np.array([column_of[own[0]] for own in genres], dtype=np.intp)
+    return Dataset(counted.rows(rows), counted.terms, names, known, labels, memberships)
+
+
+def _stop_words(options: TextOptions, counted: TermCounts, basis: Ints) -> list[str]:
+    choice = options.stop_words
+    if choice is None or choice.lower() == "none":
+        return []
+    if choice.isdecimal():
+        return most_frequent(counted, basis, int(choice))
+
+    import stopwords
+
+    if choice.lower() in stopwords.LANGUAGE_MAPPING or choice.lower() in stopwords.languages():
+        return tokens(" ".join(stopwords.get_stopwords(choice.lower())))
+    path = Path(choice).expanduser()
+    if not path.is_file():
+        raise OptionError(
+            f"Stop words can be none, a number, a language or a file, and “{choice}” is none of "
+            f"these.{did_you_mean(choice, stopwords.languages())}"
+        )
+    return tokens(decode(path.read_bytes(), "text/plain"))

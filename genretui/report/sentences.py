@@ -1,0 +1,62 @@
+"""Results in words, for the terminal and the report alike. None is escaped yet."""
+
+from collections.abc import Sequence
+
+from genretui.core.results import Classification, Evaluation, Neighbourhood, Reliability
+from genretui.report.sheets import listed, percent
+
+_NAMED = 10
+
+
+def scope(evaluation: Evaluation) -> str:
+    return (
+        f"{evaluation.evaluated:,} of {evaluation.total:,} artists evaluated. The commonest genre, "
+        f"{evaluation.commonest_genre}, has {percent(evaluation.commonest_share)} of them."
+    )
+
+
+def cautions(evaluation: Evaluation) -> list[str]:
+    found = [f"{result.model}: {note}" for result in evaluation.results for note in result.notes]
+    if sharing := evaluation.sharing:
+        found.append(
+            f"{len(sharing):,} artists share a page with another, which flatters the results: "
+            f"{some(sharing)}."
+        )
+    if evaluation.small_genres:
+        found.append(
+            "Genres too small to learn, with fewer than three artists: "
+            f"{listed(evaluation.small_genres)}."
+        )
+    return found
+
+
+def vote(neighbourhood: Neighbourhood) -> str:
+    """Empty where the neighbours are not voters."""
+    if neighbourhood.reason:
+        return f"No neighbours: {neighbourhood.reason}."
+    tally = listed(f"{vote.genre} {vote.votes}" for vote in neighbourhood.votes)
+    return f"Vote: {tally}. Predicted: {neighbourhood.votes[0].genre}." if tally else ""
+
+
+def verdict(model: str, answer: Classification) -> str:
+    if answer.confidence is None:
+        return f"{model} has no answer for {answer.artist}: {answer.reason}."
+    caution = f"; {answer.reason}" if answer.reason else ""
+    return (
+        f"{model} predicts {listed(answer.predicted)} for {answer.artist} "
+        f"({percent(answer.confidence)}{caution})."
+    )
+
+
+def reliability(measured: Reliability) -> str:
+    precision = percent(measured.correct / measured.answered) if measured.answered else "unknown"
+    return (
+        f"At confidence {measured.threshold:g} or more, by {measured.protocol} on "
+        f"{measured.evaluated:,} labelled artists: precision {precision}, "
+        f"coverage {percent(measured.answered / measured.evaluated)}."
+    )
+
+
+def some(names: Sequence[str]) -> str:
+    more = len(names) - _NAMED
+    return listed(names[:_NAMED]) + (f" and {more:,} more" if more > 0 else "")

@@ -1,0 +1,168 @@
+"""Results as tables of plain strings, which `tables` and `markdown` each draw in their own way."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from genretui.core.results import (
+    Classification,
+    Doubt,
+    Evaluation,
+    Explanation,
+    ModelResult,
+    Neighbourhood,
+    Weighted,
+    Working,
+)
+
+_NAMED_COLUMNS = 6  # With more genres, a matrix numbers its columns.
+_MATRIX_GENRES = 60  # With more, it is a list of its cells.
+
+
+@dataclass(frozen=True)
+class Sheet:
+    headers: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    figures: Sequence[int] = ()
+    """The columns that align right."""
+    strong: frozenset[tuple[int, int]] = frozenset()
+    """The cells to stress, as row and column."""
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}"
+
+
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(names)
+
+
+def accuracies(
+    evaluation: Evaluation, names_hidden: Mapping[str, ModelResult] | None = None
+) -> Sheet:
+    multi_label = evaluation.settings.multi_label
+
+    def headline(result: ModelResult) -> str:
+        return f"{result.micro_f1:.3f}" if multi_label else percent(result.accuracy)
+
+    headers = ["Model", "Protocol"]
+    headers += (
+        ["Micro-F1", "Macro-F1", "All right"]
+        if multi_label
+        else ["Accuracy", "95% interval", "Macro-F1"]
+    )
+    rows = []
+    for result in evaluation.results:
+        macro_f1, interval = f"{result.macro_f1:.3f}", " to ".join(map(percent, result.interval))
+        others = [macro_f1, percent(result.accuracy)] if multi_label else [interval, macro_f1]
+        rows.append([result.model, result.protocol, headline(result), *others])
+        if names_hidden:
+            rows[-1].append(headline(names_hidden[result.model]))
+    if names_hidden:
+        headers.append("Genre names hidden")
+    return Sheet(headers, rows, range(2, len(headers)))
+
+
+def comparisons(evaluation: Evaluation) -> Sheet:
+    rows = [
+        (
+            f"{pair.first} and {pair.second}",
+            f"{pair.only_first} to {pair.only_second}",
+            "< 0.001" if pair.p_value < 0.001 else f"{pair.p_value:.3f}",
+            (pair.first if pair.only_first > pair.only_second else pair.second) + " is better"
+            if pair.p_value < 0.05
+            else "too close to call",
+        )
+        for pair in evaluation.comparisons
+    ]
+    return Sheet(("Models", "Right alone", "p", "Verdict"), rows, (1, 2))
+
+
+def confusion(result: ModelResult) -> Sheet:
+    genres = result.genres
+    if len(genres) > _MATRIX_GENRES:
+        cells = [
+            (true, predicted, str(count))
+            for true, row in zip(genres, result.confusion, strict=True)
+            for predicted, count in zip(genres, row, strict=True)
+            if count
+        ]
+        return Sheet(("True", "Predicted", "Artists"), cells, (2,))
+    columns, names = list(genres), list(genres)
+    if len(genres) > _NAMED_COLUMNS:
+        columns = [str(number) for number in range(1, len(genres) + 1)]
+        names = [f"{number} {genre}" for number, genre in zip(columns, genres, strict=True)]
+    rows = [(name, *map(str, row)) for name, row in zip(names, result.confusion, strict=True)]
+    diagonal = frozenset((at, at + 1) for at in range(len(genres)))
+    return Sheet(("True ↓ predicted →", *columns), rows, range(1, len(genres) + 1), diagonal)
+
+
+def genre_scores(result: ModelResult) -> Sheet:
+    rows = [
+        (
+            score.genre,
+            str(score.artists),
+            *(f"{x:.3f}" for x in (score.precision, score.recall, score.f1)),
+        )
+        for score in result.per_genre
+    ]
+    return Sheet(("Genre", "Artists", "Precision", "Recall", "F1"), rows, range(1, 5))
+
+
+def accuracy_by_k(accuracies: Mapping[int, float]) -> Sheet:
+    row = ("Accuracy", *map(percent, accuracies.values()))
+    return Sheet(("k", *map(str, accuracies)), [row], range(1, len(row)))
+
+
+def neighbours(neighbourhood: Neighbourhood) -> Sheet:
+    rows = [
+        (str(rank), near.artist, listed(near.genres), f"{near.similarity:.3f}", listed(near.terms))
+        for rank, near in enumerate(neighbourhood.neighbours, 1)
+    ]
+    return Sheet(("#", "Artist", "Genre", "Cosine", "Shared terms"), rows, (0, 3))
+
+
+def classifications(answers: Iterable[Classification]) -> Sheet:
+    rows = [
+        (
+            answer.artist,
+            listed(answer.predicted),
+            "" if answer.confidence is None else percent(answer.confidence),
+            answer.reason or "",
+        )
+        for answer in answers
+    ]
+    return Sheet(("Artist", "Predicted", "Confidence", "Note"), rows, (2,))
+
+
+def telling_terms(terms: Mapping[str, Sequence[str]]) -> Sheet:
+    return Sheet(("Genre", "Most telling terms"), [(g, listed(best)) for g, best in terms.items()])
+
+
+def doubts(doubted: Iterable[Doubt]) -> Sheet:
+    rows = [
+        (d.artist, listed(d.genres), percent(d.label_score), d.predicted, percent(d.confidence))
+        for d in doubted
+    ]
+    return Sheet(("Artist", "Label", "Its score", "Likelier", "Its score"), rows, (2, 4))
+
+
+def explanation(explained: Explanation) -> dict[str, Sheet]:
+    """By title, leaving out any that is empty."""
+    scores = [(genre, percent(score)) for genre, score in explained.answer.scores.items()]
+    sheets = {
+        "Likeliest genres": Sheet(("Genre", "Score"), scores[:5], (1,)),
+        "Terms that drove it": _weights("Term", explained.terms),
+        "Pages that drove it": _weights("Page", explained.pages),
+        **{working.title: _working(working) for working in explained.workings},
+    }
+    return {title: sheet for title, sheet in sheets.items() if sheet.rows}
+
+
+def _weights(kind: str, weights: Iterable[Weighted]) -> Sheet:
+    return Sheet((kind, "Push"), [(item.name, f"{item.weight:+.4f}") for item in weights], (1,))
+
+
+def _working(working: Working) -> Sheet:
+    rows = [[f"{c:.6f}" if isinstance(c, float) else str(c) for c in row] for row in working.rows]
+    figures = [at for row in working.rows[:1] for at, c in enumerate(row) if not isinstance(c, str)]
+    return Sheet(working.columns, rows, figures)
