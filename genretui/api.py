@@ -11,17 +11,24 @@ if TYPE_CHECKING:
     from genretui.library.store import Library, default_library_path
     from genretui.library.undo import Undo
     from genretui.pipeline.analysis import Analysis
-    from genretui.pipeline.background import Background
-    from genretui.pipeline.crawling import ambiguities, crawl, leaves_loopback, settle, twins
-    from genretui.pipeline.edits import Edits
+    from genretui.pipeline.background.crew import Background
+    from genretui.pipeline.background.edits import Edits
+    from genretui.pipeline.background.jobs import Answer, Jobs
+    from genretui.pipeline.background.worker import Worker
+    from genretui.pipeline.crawling import (
+        ambiguities,
+        crawl,
+        leaves_loopback,
+        not_found,
+        settle,
+        twins,
+    )
     from genretui.pipeline.estimator import Classifier
     from genretui.pipeline.extraction import extract_files
-    from genretui.pipeline.jobs import Answer, Jobs
     from genretui.pipeline.model_files import SavedModel, load_model, train
     from genretui.pipeline.outsiders import read_artists, read_outsiders
     from genretui.pipeline.reporting import build_report
     from genretui.pipeline.tagging import accept
-    from genretui.pipeline.worker import Worker
 
 _HOMES = {
     "core.errors": ("GenretuiError",),
@@ -31,11 +38,18 @@ _HOMES = {
     "library.store": ("Library", "default_library_path"),
     "library.undo": ("Undo",),
     "pipeline.analysis": ("Analysis",),
-    "pipeline.background": ("Background",),
-    "pipeline.crawling": ("ambiguities", "crawl", "leaves_loopback", "settle", "twins"),
-    "pipeline.edits": ("Edits",),
-    "pipeline.jobs": ("Answer", "Jobs"),
-    "pipeline.worker": ("Worker",),
+    "pipeline.background.crew": ("Background",),
+    "pipeline.crawling": (
+        "ambiguities",
+        "crawl",
+        "leaves_loopback",
+        "not_found",
+        "settle",
+        "twins",
+    ),
+    "pipeline.background.edits": ("Edits",),
+    "pipeline.background.jobs": ("Answer", "Jobs"),
+    "pipeline.background.worker": ("Worker",),
     "pipeline.estimator": ("Classifier",),
     "pipeline.extraction": ("extract_files",),
     "pipeline.model_files": ("SavedModel", "load_model", "train"),
@@ -71,6 +85,7 @@ __all__ = [
     "leaves_loopback",
     "library_from",
     "load_model",
+    "not_found",
     "read_artists",
     "read_outsiders",
     "settle",

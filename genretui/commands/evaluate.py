@@ -10,6 +10,7 @@ import click
 from genretui import api
 from genretui.commands.common import cluster_option, json_option, print_json, say, show
 from genretui.commands.options import Command, analysing, complete_model, settings_options
+from genretui.commands.transfer import layout_option
 from genretui.core.errors import OptionError
 from genretui.core.files import atomic_write
 from genretui.core.results import Evaluation, ModelResult
@@ -52,6 +53,7 @@ _sources_option: Callable[[Command], Command] = click.option(
 @click.command(cls=_TakesSources)
 @_models_option
 @_sources_option
+@layout_option
 @click.option("--by-k", is_flag=True, help="Also show kNN's accuracy against k.")
 @json_option
 @settings_options
@@ -59,13 +61,14 @@ _sources_option: Callable[[Command], Command] = click.option(
 def evaluate(
     models: Sequence[str],
     sources: Sequence[Path],
+    layout: str | None,
     by_k: bool,
     as_json: bool,
     settings: Settings,
     cluster: str | None,
 ) -> None:
     """Cross-validate the models on the labelled artists."""
-    with analysing(settings, cluster, sources) as analysis:
+    with analysing(settings, cluster, sources, layout) as analysis:
         accuracy_by_k = analysis.accuracy_by_k() if by_k else {}
         evaluation = analysis.evaluate(models)
     if as_json:
@@ -80,12 +83,14 @@ def evaluate(
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
 @_models_option
 @_sources_option
+@layout_option
 @settings_options
 @cluster_option
 def export(
     file: Path,
     models: Sequence[str],
     sources: Sequence[Path],
+    layout: str | None,
     settings: Settings,
     cluster: str | None,
 ) -> None:
@@ -94,7 +99,7 @@ def export(
 
     if file.is_file() and file.suffix.lower() not in (".md", ".markdown"):
         raise OptionError(f"{file} exists and is not markdown, so it is left alone.")
-    with analysing(settings, cluster, sources) as analysis:
+    with analysing(settings, cluster, sources, layout) as analysis:
         markdown = report_markdown(api.build_report(analysis, models)).encode()
     if str(file) == "-":
         click.echo(markdown, nl=False)

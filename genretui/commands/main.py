@@ -15,6 +15,7 @@ _COMMANDS = {
     "demo": "app:demo",
     "add": "artists:add",
     "remove": "artists:remove",
+    "rename": "artists:rename",
     "merge": "artists:merge",
     "list": "artists:list_artists",
     "genres": "genres:genres",
@@ -56,9 +57,8 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly.
         except (GenretuiError, OSError) as error:
-            failure = click.ClickException("\n".join(map(printable, str(error).split("\n"))))
-            failure.exit_code = 2 if isinstance(error, OptionError) else 1
-            raise failure from error
+            failure = click.UsageError if isinstance(error, OptionError) else click.ClickException
+            raise failure("\n".join(map(printable, str(error).split("\n")))) from error
 
 
 @click.group(

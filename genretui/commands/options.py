@@ -99,10 +99,15 @@ model_option = click.option(
 
 @contextmanager
 def analysing(
-    settings: Settings, cluster: str | None = None, sources: Sequence[Path] = ()
+    settings: Settings,
+    cluster: str | None = None,
+    sources: Sequence[Path] = (),
+    layout: str | None = None,
 ) -> Iterator["api.Analysis"]:
     """Of the library, or of a throw-away one read from `sources`, under a progress bar."""
     context = click.get_current_context()
-    library = context.with_resource(api.library_from(sources)) if sources else open_library()
+    library = (
+        context.with_resource(api.library_from(sources, layout)) if sources else open_library()
+    )
     with progress_bar() as on_progress:
         yield api.Analysis(library, settings, on_progress, cluster)

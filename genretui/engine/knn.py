@@ -47,8 +47,9 @@ class Knn(Model):
         voters = nearest.rows[nearest.similarities > 0]
         backers = voters[self.data.memberships[voters, genre]]
         copies = query.counts[np.zeros_like(backers)]
-        parts: Floats = self.similarity.contributions(copies, backers).sum(axis=0)
-        return parts[query.counts.indices]
+        parts = self.similarity.contributions(copies, backers)
+        evidence: Floats = parts.sum(axis=0)[query.counts.indices]
+        return evidence
 
     def _vote(self, nearest: Nearest, genre_sizes: Ints) -> Answers:
         votes, summed = count_votes(nearest, self.data.labels, len(self.data.genres))

@@ -109,7 +109,8 @@ class Similarity:
     def bounds(self, queries: csr_array) -> Bounds:
         """Queries x collection, without a screen: one pass over the counts for each query."""
         weighted = _scaled(queries, inverse(self.lengths(queries)), self._a2).toarray()
-        return np.array([self._real_counts @ row for row in weighted]) * self.inverse_least_lengths
+        dots: Floats = np.array([self._real_counts @ row for row in weighted])
+        return dots * self.inverse_least_lengths
 
     def cosines(self, queries: csr_array, query_rows: Ints, rows: Ints) -> Floats:
         """Exactly, for each pair of a query and a row of the collection."""

@@ -2,6 +2,7 @@ import os
 import re
 import shlex
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 
 from hypothesis import given, settings
@@ -29,7 +30,7 @@ names = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join).f
 def rendered_cells(markdown):
     """The text of every table cell. Fails if anything but bold was taken for markup."""
     tokens, cells = MarkdownIt("gfm-like").parse(markdown), []
-    for before, token in zip(tokens, tokens[1:], strict=False):
+    for before, token in pairwise(tokens):
         assert token.type != "html_block"
         if before.type in ("td_open", "th_open"):
             assert {child.type for child in token.children} <= {
