@@ -37,7 +37,7 @@ class Training:
 
 def minimise(objective: Objective, plan: Plan, seed: int, on_progress: OnProgress) -> Training:
     optimiser = plan.method.optimiser(objective, plan.rate)
-    random = np.random.default_rng(seed % 2**64)
+    random = np.random.default_rng(seed)
     rows = len(objective.targets)
     best = optimiser.weights.copy()
     losses = [objective.value(best)]

@@ -1,0 +1,81 @@
+"""`train`."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from genretui import api
+from genretui.commands.common import json_option, print_json, say
+from genretui.commands.options import analysing, settings_options
+from genretui.core.errors import OptionError
+from genretui.core.names import printable
+from genretui.core.progress import OnProgress, Progress, ignore
+from genretui.core.settings import LINEAR_MODELS, Settings, checked_choice
+
+
+@click.command()
+@click.option(
+    "--model",
+    default="softmax",
+    show_default=True,
+    callback=lambda _context, _option, typed: checked_choice(typed, LINEAR_MODELS, "linear model"),
+    shell_complete=lambda _context, _option, typed: [
+        model for model in LINEAR_MODELS if model.startswith(typed)
+    ],
+    help=f"One of {', '.join(LINEAR_MODELS)}.",
+)
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Save the model here, for `classify --model-file`.",
+)
+@json_option
+@settings_options
+def train(model: str, output: Path | None, as_json: bool, settings: Settings) -> None:
+    """Train a linear model on every labelled artist, and draw its loss curve."""
+    if settings.folds is not None:
+        raise OptionError("`train` learns from every artist. --folds is for `evaluate`.")
+    with analysing(settings) as analysis:
+        pass  # The progress bar must be gone before the curve is drawn.
+    with _live_curve() as analysis.on_progress:
+        trained = api.train(analysis, model)
+    if output:
+        trained.save(output)
+        say(f"Saved the model to {output}.")
+    if as_json:
+        print_json(
+            {
+                "model": model,
+                "losses": trained.losses,
+                "converged": trained.converged,
+                "notes": trained.notes,
+            }
+        )
+    else:
+        click.echo("\n".join(map(printable, trained.notes)))
+
+
+@contextmanager
+def _live_curve() -> Iterator[OnProgress]:
+    """A listener that draws on a terminal and is quiet in a pipe."""
+    if not sys.stderr.isatty():
+        yield ignore
+        return
+    from rich.console import Console
+    from rich.live import Live
+
+    from genretui.report.curve import LossCurve
+
+    losses: list[float] = []
+    with Live(console=Console(stderr=True), refresh_per_second=10, redirect_stdout=False) as live:
+
+        def draw(step: Progress) -> None:
+            if step.loss is not None:
+                losses.append(step.loss)
+                live.update(LossCurve(tuple(losses)))
+
+        yield draw
