@@ -16,6 +16,7 @@ from genretui.library.cache import Cache
 from genretui.library.pages import split_page_key
 from genretui.library.store import Library
 from genretui.pipeline.caching import Shelf, array_text, code_key, key_of, text_array
+from genretui.pipeline.extraction import seconds_a_page
 from genretui.pipeline.page_batches import CACHED_TEXT, PackedPage, count_batch
 from genretui.pipeline.workers import Workers, cores
 from genretui.text.counting import Counting
@@ -24,7 +25,7 @@ from genretui.text.matrix import TermCounts, stack, summing
 PageKeys = tuple[str, ...]
 
 _KEPT_VARIANTS = 4  # Methods or ways of counting whose caches are kept at once.
-_SECONDS_A_TEXT, _SECONDS_A_WEB_PAGE, _SECONDS_A_LAYOUT = 0.0004, 0.004, 0.3
+_SECONDS_A_TEXT = 0.0004
 _SECONDS_A_BATCH = 1.0
 
 
@@ -46,7 +47,7 @@ class PageReader:
 
     def seconds(self, keys: PageKeys) -> float:
         """A rough guess at the work, which sizes the batches and the pool."""
-        web_page = _SECONDS_A_LAYOUT if self.method == "vips" else _SECONDS_A_WEB_PAGE
+        web_page = seconds_a_page(self.method)
         return sum(web_page if _is_html(key) else _SECONDS_A_TEXT for key in keys)
 
     def remember(self, texts: dict[str, bytes]) -> None:

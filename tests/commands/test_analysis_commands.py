@@ -188,7 +188,8 @@ def test_explain_names_the_terms_and_pages(library, model):
     assert any(
         term["name"].startswith("wc") and len(term["name"]) == 5 for term in found["terms"][:5]
     )
-    assert [page["weight"] > 0 for page in found["pages"]] == [True, False]
+    telling, idle = found["pages"]
+    assert telling["weight"] > 20 * abs(idle["weight"])
     assert f"{model} predicts jazz for New" in run("explain", "New", "--model", model).stdout
 
 

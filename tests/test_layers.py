@@ -1,0 +1,74 @@
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import genretui
+from genretui import api
+from tests.helpers import make_library
+
+PACKAGE = Path(genretui.__file__).parent
+MAY_IMPORT = {
+    "core": set(),
+    "library": set(),
+    "crawl": {"extract"},
+    "extract": set(),
+    "text": set(),
+    "engine": set(),
+    "pipeline": {"library", "crawl", "extract", "text", "engine"},
+    "report": set(),
+    "ui": {"api", "report", "demo"},
+    "commands": {"api", "report", "demo", "ui"},
+    "demo": set(),
+}
+
+
+def imports_of(layer):
+    for path in (PACKAGE / layer).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from (alias.name.split(".") for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert node.level == 0, f"{path} has a relative import"
+                yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+def test_every_layer_has_a_rule():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == MAY_IMPORT.keys()
+
+
+@pytest.mark.parametrize("layer", MAY_IMPORT)
+def test_data_flows_one_way(layer):
+    used = {parts[1] for parts in imports_of(layer) if parts[0] == "genretui" and parts[1:]}
+    assert used <= MAY_IMPORT[layer] | {layer, "core", "__version__"}
+
+
+@pytest.mark.parametrize("layer", sorted(MAY_IMPORT.keys() - {"ui", "commands", "report"}))
+def test_only_the_front_ends_draw(layer):
+    assert not {parts[0] for parts in imports_of(layer)} & {"textual", "rich", "click"}
+
+
+def test_core_needs_only_the_standard_library():
+    assert {parts[0] for parts in imports_of("core")} <= {"genretui", *sys.stdlib_module_names}
+
+
+def test_the_engine_does_no_io():
+    used = {parts[0] for parts in imports_of("engine")}
+    assert not used & {"os", "pathlib", "sqlite3", "socket", "subprocess", "io"}
+
+
+@pytest.mark.parametrize("args", [["--help"], ["--version"], ["list"], ["list", "--json"]])
+def test_light_commands_import_nothing_heavy(tmp_path, args):
+    make_library(tmp_path / "l.db", [("Low", "slowcore", "quiet")]).close()
+    command = [sys.executable, "-X", "importtime", "-m", "genretui", "--library", tmp_path / "l.db"]
+    done = subprocess.run([*command, *args], capture_output=True, text=True, check=True)
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "click" in imported
+    assert not imported & {"numpy", "aiohttp", "textual"}
+
+
+def test_every_name_of_the_python_interface_loads():
+    assert sorted(name for names in api._HOMES.values() for name in names) == sorted(api.__all__)
+    assert [getattr(api, name).__name__ for name in api.__all__] == api.__all__
