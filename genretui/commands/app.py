@@ -1,0 +1,90 @@
+"""Opening the app, on the user's library or on the demo's."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from genretui import api
+from genretui.commands.common import library_path, progress_bar
+from genretui.core.errors import GenretuiError
+from genretui.core.settings import DEFAULT_MODELS, CrawlSettings
+
+if TYPE_CHECKING:
+    from genretui.ui.state.session import Launch
+
+
+def open_app() -> None:
+    if not _has_terminal():
+        raise GenretuiError(
+            "The app needs a terminal. Without one, use the plain commands, such as "
+            "`genretui crawl`, `evaluate` and `export`; `genretui --help` lists them."
+        )
+    from genretui.ui.state.preferences import preferences_path
+    from genretui.ui.state.session import Launch
+
+    crawl = CrawlSettings(contact=os.environ.get("GENRETUI_CONTACT") or None)
+    if _run(Launch(library_path(), preferences_path(), crawl, theme=_theme())) == "demo":
+        click.get_current_context().invoke(demo)
+
+
+@click.command()
+def demo() -> None:
+    """Watch 80 artists being crawled and classified, offline. Your library is not touched.
+
+    With no terminal, print the report.
+    """
+    from tempfile import TemporaryDirectory
+
+    from genretui.demo import NOTICE
+    from genretui.demo.artists import starter_artists
+    from genretui.demo.site import serve
+
+    with TemporaryDirectory(prefix="genretui-demo-") as folder, serve() as site:
+        path = Path(folder) / "library.db"
+        with api.Library(path, create=True) as library, library.transaction():
+            for name, genre in starter_artists():
+                library.artists.add(name, [genre])
+        if _has_terminal():
+            from genretui.ui.state.session import Launch
+
+            _run(Launch(path, None, site.crawl_settings(paced=True), NOTICE, _theme()))
+        else:
+            _print_report(path, site.crawl_settings(paced=False), NOTICE)
+
+
+def _print_report(path: Path, crawl: CrawlSettings, notice: str) -> None:
+    from genretui.report.markdown import report_markdown
+
+    with api.Library(path) as library, progress_bar() as on_progress:
+        if api.crawl(library, crawl).stopped:
+            raise click.Abort
+        analysis = api.Analysis(library, on_progress=on_progress)
+        report = api.build_report(analysis, DEFAULT_MODELS, notice=notice)
+    click.echo(report_markdown(report).encode(), nl=False)
+
+
+def _run(launch: "Launch") -> str | None:
+    """Returns what the user asked to open next."""
+    from genretui.ui.app import GenreApp
+
+    app = GenreApp(launch)
+    try:
+        wanted = app.run()
+    finally:
+        app.session.close()
+    if app.return_code:
+        sys.exit(app.return_code)
+    return wanted
+
+
+def _has_terminal() -> bool:
+    """The app reads stdin and draws on stderr; a redirected stdout asks for data."""
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
+
+
+def _theme() -> str | None:
+    theme: str | None = click.get_current_context().find_root().params["theme"]
+    return theme

@@ -1,0 +1,1 @@
+"""Worker processes for the app: progress, stopping, and nothing left behind."""

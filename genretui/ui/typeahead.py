@@ -1,0 +1,63 @@
+"""Keys in strict order, however fast they come.
+
+Textual sends a key to whatever has the focus when it arrives, even if the key before it is about
+to open a dialog. Fast typing, a paste or a slow link would then run `d` of a name as a command.
+"""
+
+import asyncio
+from contextlib import suppress
+from typing import TypeVar
+
+from textual import events
+from textual.app import App
+from textual.message_pump import MessagePump
+
+_Result = TypeVar("_Result")
+_POLL_SECONDS = 0.05
+
+
+class OrderlyApp(App[_Result]):
+    """Hands on each key only when the one before it has had its effect."""
+
+    _typed: asyncio.Queue[events.Key | events.Paste] | None = None
+
+    async def on_event(self, event: events.Event) -> None:
+        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
+            await super().on_event(event)
+            return
+        if self._typed is None:
+            self._typed = asyncio.Queue()
+            self.run_worker(self._hand_on(self._typed), group="keys")
+        self._typed.put_nowait(event)
+
+    async def keys_handled(self) -> None:
+        if self._typed:
+            await self._typed.join()
+
+    async def _hand_on(self, typed: asyncio.Queue[events.Key | events.Paste]) -> None:
+        while True:
+            event = await typed.get()
+            if self.screen_stack:
+                await super().on_event(event)
+                await self._settle()
+            typed.task_done()
+
+    async def _settle(self) -> None:
+        """Follow the key from the focus up to the app, and any messages that it caused."""
+        quiet_passes = 0
+        while quiet_passes < 2 and self.screen_stack:
+            target = self.focused or self.screen
+            for node in target.ancestors_with_self:
+                await _caught_up(node)
+            moved = self.screen_stack and target is not (self.focused or self.screen)
+            quiet_passes = 0 if moved else quiet_passes + 1
+
+
+async def _caught_up(node: MessagePump) -> None:
+    reached = asyncio.Event()
+    queued = node.call_later(reached.set)
+    # A node that is removed meanwhile never reaches the call.
+    while queued and not reached.is_set() and node.is_attached:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_POLL_SECONDS):
+                await reached.wait()
