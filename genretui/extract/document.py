@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import turbohtml
 from turbohtml import Document, Element
 
-from genretui.extract.mediawiki import article_in
+from genretui.extract.mediawiki import article_in, infoboxes_in
 from genretui.extract.outline import Outline, outline_of
 
 # Emptied rather than removed, because they still stand between the words on either side.
@@ -22,13 +22,16 @@ _WIDGETS = (
     "video",
 )
 _NOT_TEXT = "script, style, title, template, noembed, noframes, rt, rp, annotation"
-# MediaWiki's footnote marks and edit links would cling to the words beside them.
-_WIKI_MARKS = "sup.reference, sup.mw-ref, sup.noprint, .mw-editsection, .editsection"
+# Footnote marks and edit links would cling to the words beside them.
+_MARKS = "sup.reference, sup.mw-ref, sup.noprint, a.autonumber, .mw-editsection, .editsection"
 _HIDDEN = (
     "noscript, [hidden], [style*='display:none' i], [style*='display: none' i],"
     " [style*='visibility:hidden' i], [style*='visibility: hidden' i],"
     " .sr-only, .screen-reader-text, .visually-hidden"
 )
+# Tabs and accordions, which a click opens, and the parts of a page that React streams.
+_SHOWN_LATER = "[role=tabpanel], [role=region], [hidden=until-found], div[hidden][id^='S:']"
+_SHORT = 200  # Characters.
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class ParsedPage:
     body: Element
     outline: Outline
     wiki_article: Element | None
+    infoboxes: list[Element]
 
 
 def parse(html: str) -> ParsedPage:
@@ -46,7 +50,9 @@ def parse(html: str) -> ParsedPage:
     title, description = _title(document), _description(document)
     styles = list(document.iter_elements("style"))
     body = _visible_body(document)
-    return ParsedPage(title, description, styles, body, outline_of(body), article_in(body))
+    article = article_in(body)
+    infoboxes = infoboxes_in(body, article)
+    return ParsedPage(title, description, styles, body, outline_of(body), article, infoboxes)
 
 
 def _title(document: Document) -> str:
@@ -71,21 +77,25 @@ def _visible_body(document: Document) -> Element:
         return Element("body")
     for widget in list(body.iter_elements(_WIDGETS)):
         widget.clear()
-    body.remove(f"{_NOT_TEXT}, {_WIKI_MARKS}")
+    body.remove(f"{_NOT_TEXT}, {_MARKS}")
+    for raised in list(body.iter_elements("sup")):
+        if (text := raised.text).startswith("[") or text.endswith("]"):
+            raised.extract()
     _remove_hidden(body)
     return body
 
 
 def _remove_hidden(body: Element) -> None:
     """A hidden part that holds most of the text is the page itself, waiting for a script."""
-    hidden = [(element, _length(element)) for element in body.select(_HIDDEN)]
-    has_candidate = any(length > 200 for _, length in hidden)
-    most = max(200, 0.7 * _length(body)) if has_candidate else 200
-    for element, length in hidden:
-        if length <= most:
+    hidden = body.select(_HIDDEN)
+    lengths = [_length(element.text) for element in hidden]
+    most = _SHORT
+    if max(lengths, default=0) > _SHORT:
+        most = max(_SHORT, int(0.7 * _length(body.text)))
+    for element, length in zip(hidden, lengths, strict=True):
+        if length <= most and not element.matches(_SHOWN_LATER):
             element.extract()
 
 
-def _length(element: Element) -> int:
-    text = element.text
+def _length(text: str) -> int:
     return len(text) - text.count(" ") - text.count("\n") - text.count("\t")

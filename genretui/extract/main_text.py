@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from genretui.core.pages import HTML_TYPES, Block, Extraction, doc_type_of
 from genretui.core.settings import METHODS, checked_choice
-from genretui.extract import mediawiki
 from genretui.extract.decoding import decode
 from genretui.extract.document import ParsedPage, parse
 from genretui.extract.fusion import by_fusion
@@ -34,7 +33,7 @@ def extract_with(choose: Chooser, body: bytes, content_type: str) -> Extraction:
         return Extraction("", ())
     page = parse(decode(body, content_type))
     # An infobox states the genre, so no method may keep it.
-    in_infobox = page.outline.within(mediawiki.infoboxes_in(page.body, page.wiki_article))
+    in_infobox = page.outline.within(page.infoboxes)
     kept = [wanted and not barred for wanted, barred in zip(choose(page), in_infobox, strict=True)]
     return Extraction(page.title, tuple(map(Block, page.outline.texts, kept)))
 

@@ -6,10 +6,6 @@ from turbohtml import Element
 
 from genretui.extract.outline import Outline
 
-_ARTICLE = (
-    "#mw-content-text, body.mw-parser-output, .mediawiki .mw-parser-output,"
-    " #bodyContent .mw-parser-output"
-)
 _FURNITURE = (
     # Navigation
     ".navbox, .navbox-container, .vertical-navbox, .sidebar, .navigation-box, .toc, #toc,"
@@ -36,7 +32,15 @@ _PROSE_IN_A_CELL = 100  # Characters. Shorter cells are chart places, dates and 
 
 
 def article_in(body: Element) -> Element | None:
-    return body if body.matches(_ARTICLE) else body.select_one(_ARTICLE)
+    """The element that holds the article, in any skin; `None` if the page is not a wiki's."""
+    if body.has_class("mw-parser-output"):  # Parsoid's HTML, with no skin.
+        return body
+    if content := body.select_one("#mw-content-text"):
+        return content
+    if body.has_class("mediawiki"):
+        # Badges beside the title have this class too.
+        return max(body.select(".mw-parser-output"), key=lambda e: len(e.text), default=None)
+    return None
 
 
 def infoboxes_in(body: Element, article: Element | None) -> list[Element]:
@@ -45,19 +49,20 @@ def infoboxes_in(body: Element, article: Element | None) -> list[Element]:
     return [*body.select(".infobox, .portable-infobox"), *variants]
 
 
-def prose_of(outline: Outline, article: Element) -> list[bool]:
+def prose_of(outline: Outline, article: Element, infoboxes: list[Element]) -> list[bool]:
     """Keep paragraphs, lists and quotations, with the headings above them."""
-    in_article = outline.within([article])
-    furniture = outline.within(article.select(_FURNITURE))
+    furniture = [*article.select(_FURNITURE), *infoboxes]
+    places = zip(outline.within([article]), outline.within(furniture), strict=True)
+    in_text = [in_article and not in_furniture for in_article, in_furniture in places]
     outside_links = outline.within(_outside_link_items(article))
     cells = outline.within(article.select("table.wikitable, table.tracklist, table:has(th)"))
-    levels = _heading_levels(outline)
+    levels = {start: h.tag for h, start, _ in outline.spans(article.iter_elements(_HEADINGS))}
 
     kept = [False] * len(outline.texts)
     headings: list[int] = []
     in_appendix = False
     for block, text in enumerate(outline.texts):
-        if not in_article[block] or furniture[block]:
+        if not in_text[block]:
             continue
         if block in levels:
             headings = [*(above for above in headings if levels[above] < levels[block]), block]
@@ -67,7 +72,7 @@ def prose_of(outline: Outline, article: Element) -> list[bool]:
         ):
             for wanted in (*headings, block):
                 kept[wanted] = True
-    return kept
+    return kept if any(kept) else in_text
 
 
 def _outside_link_items(article: Element) -> list[Element]:
@@ -78,7 +83,3 @@ def _outside_link_items(article: Element) -> list[Element]:
         for items in set(lists)
         if items and 2 * len(items.select("a.external")) > len(items.select("li"))
     ]
-
-
-def _heading_levels(outline: Outline) -> dict[int, str]:
-    return {start: tag for element, start, _ in outline.spans if (tag := element.tag) in _HEADINGS}

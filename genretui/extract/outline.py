@@ -1,9 +1,11 @@
 """The one pass that every method shares: cut a page into blocks of text."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import compress
 from unicodedata import normalize
 
-from turbohtml import Element, Text
+from turbohtml import Element, Node, Text
 
 # What a tag does, as bits. Those of all the tags between two blocks make up their gap.
 LINE_BREAK = 1
@@ -16,6 +18,8 @@ CONTROL = 16
 """A part of a form."""
 _LINK = 32
 _ENDS_BLOCK = LINE_BREAK | BOX
+_SPACER = PICTURE | CONTROL
+_BLANK = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\xad\u200b\u200c\u200d\ufeff"
 
 # Any other tag is inline, as in a browser.
 _TAGS = {
@@ -42,98 +46,102 @@ class Outline:
     """The part of each block's text that lies in links."""
     gaps: list[int] = field(default_factory=list)
     """The kinds of tag between each block and the one before."""
-    spans: list[tuple[Element, int, int]] = field(default_factory=list)
-    """Each element with the range of blocks that it holds, children before their parents.
+    elements: list[Element] = field(default_factory=list)
+    """Those that hold text, children first. An inline one is listed only if it starts a block."""
+    tags: list[str] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)
+    stops: list[int] = field(default_factory=list)
+    """Each element holds the blocks from its start up to its stop."""
 
-    An inline element is listed only if a block starts with it.
-    """
-
-    def within(self, elements: list[Element]) -> list[bool]:
-        """Whether each block lies in one of these elements."""
-        inside = [False] * len(self.texts)
+    def spans(self, elements: Iterable[Element]) -> Iterator[tuple[Element, int, int]]:
+        """Those of the elements that are listed, each with its start and stop."""
         if wanted := set(elements):
-            for element, start, stop in self.spans:
-                if element in wanted:
-                    inside[start:stop] = [True] * (stop - start)
+            spans = zip(self.elements, self.starts, self.stops, strict=True)
+            yield from compress(spans, map(wanted.__contains__, self.elements))
+
+    def within(self, elements: Iterable[Element]) -> list[bool]:
+        """Whether each block lies in one of the elements."""
+        inside = [False] * len(self.texts)
+        for _, start, stop in self.spans(elements):
+            inside[start:stop] = [True] * (stop - start)
         return inside
 
 
-def is_inline(element: Element) -> bool:
-    return not _KINDS.get(element.tag, 0) & _ENDS_BLOCK
+def is_inline(tag: str) -> bool:
+    return not _KINDS.get(tag, 0) & _ENDS_BLOCK
 
 
 def outline_of(body: Element) -> Outline:
+    # This loop is the hottest in extraction, hence closures over plain lists.
     outline = Outline()
-    texts, links, gaps, spans = outline.texts, outline.links, outline.gaps, outline.spans
+    texts, links, gaps = outline.texts, outline.links, outline.gaps
+    elements, tags, starts, stops = outline.elements, outline.tags, outline.starts, outline.stops
     pieces: list[str] = []
     link_pieces: list[str] = []
     gap = 0
 
     def end_block() -> None:
         nonlocal gap
-        texts.append(_tidy("".join(pieces)))
-        links.append(" ".join(" ".join(link_pieces).split()) if link_pieces else "")
+        text = _tidy("".join(pieces))
+        texts.append(text)
+        if len(link_pieces) == len(pieces):
+            links.append(text)
+        else:
+            links.append(_tidy(" ".join(link_pieces)) if link_pieces else "")
         gaps.append(gap)
         gap = 0
         pieces.clear()
         link_pieces.clear()
 
     # The parser nests at most 512 deep, so recursion is safe.
-    def visit(parent: Element, in_link: int) -> None:
+    def visit(nodes: Iterable[Node], in_link: int) -> None:
         nonlocal gap
-        follows_inline = 0
-        for node in parent:
+        touching = None  # The kind of the previous node, if it was an element.
+        for node in nodes:
             if type(node) is Text:
+                touching = None
                 text = node.data
-                if pieces or text.strip(_BLANK):
+                if pieces or (not text.isspace() and text.strip(_BLANK)):
                     pieces.append(text)
                     if in_link:
                         link_pieces.append(text)
-                follows_inline = 0
             elif type(node) is Element:
-                kind = _KINDS.get(node.tag, 0)
+                tag = node.tag
+                kind = _KINDS.get(tag, 0)
+                if pieces:
+                    if kind & _ENDS_BLOCK:
+                        end_block()
+                    else:
+                        if kind & _SPACER or (
+                            touching is not None and _are_apart(pieces[-1], node, touching & kind)
+                        ):
+                            pieces.append(" ")
+                        touching = kind
+                        visit(node, in_link | kind & _LINK)
+                        continue
+                touching = kind
+                gap |= kind
+                start = len(texts)
+                visit(node, in_link | kind & _LINK)
                 if kind & _ENDS_BLOCK:
                     if pieces:
                         end_block()
                     gap |= kind
-                    start = len(texts)
-                    visit(node, in_link)
-                    if pieces:
-                        end_block()
-                    gap |= kind
-                    if len(texts) > start:
-                        spans.append((node, start, len(texts)))
-                elif pieces:
-                    if kind & (PICTURE | CONTROL) or (
-                        follows_inline and _are_apart(pieces[-1], node, follows_inline & kind)
-                    ):
-                        pieces.append(" ")
-                    visit(node, in_link | kind & _LINK)
-                else:
-                    gap |= kind
-                    start = len(texts)
-                    visit(node, in_link | kind & _LINK)
-                    if pieces or len(texts) > start:
-                        spans.append((node, start, len(texts) + bool(pieces)))
-                follows_inline = kind | _ANY
+                stop = len(texts) + 1 if pieces else len(texts)
+                if stop > start:
+                    elements.append(node)
+                    tags.append(tag)
+                    starts.append(start)
+                    stops.append(stop)
 
-    visit(body, 0)
-    if pieces:
-        end_block()
-    spans.append((body, 0, len(texts)))
+    visit([body], 0)
+    del visit  # It refers to itself, which would keep the whole document until a collection.
     return outline
-
-
-_ANY = 64
-_BLANK = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\ufeff\xad"
 
 
 def _are_apart(before: str, element: Element, both_links: int) -> bool:
     """Whether two touching inline elements hold separate words, as styled labels and links do."""
-    last = before[-1:]
-    if last.isspace():
-        return False
-    first = element.text[:1]
+    last, first = before[-1:], element.text[:1]
     if both_links:
         return last.isalnum() and first.isalnum()
     return first.isupper() and (last.islower() or last.isdigit())
@@ -143,4 +151,6 @@ def _tidy(text: str) -> str:
     if not text.isascii():
         # A soft hyphen or a separate accent would cut a word in two.
         text = normalize("NFC", text.replace("\xad", ""))
-    return " ".join(text.split())
+    text = text.strip()
+    # Printable text has no white space but plain spaces, and most has no two in a row.
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())

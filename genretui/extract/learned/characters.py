@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-LOWER, UPPER, WIDE, DIGIT, SPACE, STOP, COMMA, COLON, QUOTE, BRACKET, SYMBOL = range(11)
+LOWER, UPPER, WIDE, DIGIT, STOP, COMMA, COLON, QUOTE, BRACKET, DOTS, MARK, SYMBOL, SPACE = range(13)
 """Kinds of character. Letters without case count as lower case; a wide one is a whole syllable."""
-KINDS = SYMBOL + 1
+KINDS = SPACE + 1
 HASH_BITS = 18
 
 _PUNCTUATION = {
@@ -20,6 +20,8 @@ _PUNCTUATION = {
     COLON: ":：",
     QUOTE: "\"'‘’“”„「」",
     BRACKET: "()[]（）",
+    DOTS: "…",
+    MARK: "©@",
     SPACE: " \t\r\n",
 }
 _WIDE_RANGES = ((0x3040, 0xD7A4), (0xF900, 0xFB00))
@@ -64,10 +66,10 @@ class Lines:
         self.starts = self.stops - self.lengths
 
     def kind_counts(self) -> Array:
-        """(lines, KINDS). Each line counts one space more than it has."""
+        """(KINDS, lines). Each line counts one space more than it has."""
         cells = np.arange(0, len(self.lengths) * KINDS, KINDS).repeat(self.lengths + 1)
         cells += self.kinds[: len(cells)]
-        return np.bincount(cells, minlength=len(self.lengths) * KINDS).reshape(-1, KINDS)
+        return np.bincount(cells, minlength=len(self.lengths) * KINDS).reshape(-1, KINDS).T
 
     def words(self, count: int) -> Array:
         """(count, lines): hashes of each line's first words, padded with 0.

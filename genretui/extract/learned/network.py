@@ -55,12 +55,12 @@ class Network:
     def _first_states(self, graph: Graph) -> tuple[Tensor, Tensor]:
         labels = self.rows(self.weights["names"], graph.label_names).sum(0)
         labels = labels + self.rows(self.weights["tags"], graph.label_tags)
-        markup = self.running_sums(self.rows(labels, graph.span_labels))
+        markup = self.running_sums(self.rows(labels, graph.element_labels))
         words = self.rows(self.weights["words"], graph.block_words).sum(0)
         blocks = self.layer(
-            "block0", graph.block_measures, self._between(markup, graph.block_spans), words
+            "block0", graph.block_measures, self._between(markup, graph.block_elements), words
         )
-        boxes = self.layer("box0", graph.box_measures, self._between(markup, graph.box_spans))
+        boxes = self.layer("box0", graph.box_measures, self._between(markup, graph.box_elements))
         return self.rectified(blocks), self.rectified(boxes)
 
     def _round(
@@ -115,3 +115,7 @@ class Scorer:
         scores = self._network.scores(replace(graph, block_words=words, label_names=names))
         final: Array = scores[-1][:, 0]
         return final
+
+    def chances(self, graph: Graph, leaning: float) -> Array:
+        chances: Array = self._network.sigmoid(self.log_odds(graph).astype(float) + leaning)
+        return chances

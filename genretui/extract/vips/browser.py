@@ -79,8 +79,8 @@ class Browser:
 
 def _marked_html(page: ParsedPage) -> str:
     """The visible body with its styles, each element marked with the blocks that it holds."""
-    for element, start, stop in page.outline.spans:
-        if not is_inline(element):
+    for element, start, stop in page.outline.spans(page.outline.elements):
+        if not is_inline(element.tag):
             element.attrs["data-genretui"] = f"{start} {stop}"
     page.body.remove(_LOADERS)
     styles = "".join(style.html for style in page.styles)
