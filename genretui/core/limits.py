@@ -18,4 +18,4 @@ MAX_STREAM_BYTES = 64 * 1024 * MIB
 """A JSON Lines file, after decompression. It is read a line at a time."""
 
 MAX_EXPANSION = 500
-"""How many times its own size a compressed file may grow, once it is past `MAX_PAGE_BYTES`."""
+"""How many times its own size a compressed file may grow, once it is past `MAX_LINE_BYTES`."""

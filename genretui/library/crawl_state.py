@@ -65,6 +65,9 @@ class CrawlState:
         )
         return (Origin(rows[0][0]), Outcome(rows[0][1])) if rows else None
 
+    def has_dropped(self, artist_id: int, url: str) -> bool:
+        return Outcome.DROPPED in (self.standing(artist_id, url) or ())
+
     def holdings(self, page_id: int | None = None) -> list[Holding]:
         """Of one page, or of all."""
         rows = self._database.rows(

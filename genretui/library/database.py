@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ _CAUSES = {
     sqlite3.SQLITE_NOTADB: _FOREIGN,
     sqlite3.SQLITE_READONLY: "is read-only, so nothing was changed",
 }
+_NO_ROOM = (sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE)
 _REVISION = "SELECT value FROM settings WHERE name = 'revision'"
 _FAILURES = (sqlite3.DatabaseError, UnicodeEncodeError)
 
@@ -32,8 +34,9 @@ class Database:
         self.path = path
         if path.is_file() and path.stat().st_size == 1:  # SQLite would take it for empty.
             raise LibraryError(f"{path} {_FOREIGN}.")
+        self._causes = _CAUSES
         with self._plain_errors():
-            self._connection = _connect(path)
+            self._connection = self._connect()
         try:
             self._prepare(create=create)
         except BaseException:
@@ -112,6 +115,21 @@ class Database:
                     connection.execute("ROLLBACK TO rehearsal")
 
     @contextmanager
+    def first_load(self) -> Iterator[None]:
+        """A library that never held anything has nothing to lose in a power cut, so its first
+        import does not wait for the disk. It is still all or nothing if the program is killed."""
+        if self.revision or self._connection.in_transaction:
+            yield
+            return
+        self.rows("PRAGMA synchronous = OFF")
+        try:
+            yield
+            with suppress(LibraryError):  # The data is committed, whether or not it can be moved.
+                self.rows("PRAGMA wal_checkpoint")
+        finally:
+            self.rows("PRAGMA synchronous = NORMAL")
+
+    @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Reads inside see one state of the library, whatever other programs write."""
         if self._connection.in_transaction:
@@ -129,6 +147,28 @@ class Database:
             yield
         finally:
             self.rows(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
+
+    def _connect(self) -> sqlite3.Connection:
+        """Even a reader makes files beside a library in WAL mode. Where it may not, or the disk
+        has no room, it can do without them as long as no writer has left a log."""
+        path = self.path.resolve()
+        log = Path(f"{path}-wal")
+        connect = partial(sqlite3.connect, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
+        frozen = f"{path.as_uri()}?mode=ro&immutable=1"
+        is_writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+        if path.exists() and not is_writable and not log.exists():
+            return connect(frozen)
+        connection = connect(path.as_uri())
+        try:
+            connection.execute("PRAGMA user_version")
+        except sqlite3.DatabaseError as error:
+            connection.close()
+            has_log = log.exists() and log.stat().st_size
+            if error.sqlite_errorcode not in _NO_ROOM or has_log:
+                raise
+            self._causes = {**_CAUSES, sqlite3.SQLITE_READONLY: _CAUSES[sqlite3.SQLITE_FULL]}
+            return connect(frozen)
+        return connection
 
     def _prepare(self, *, create: bool) -> None:
         with self.snapshot():
@@ -175,19 +215,8 @@ class Database:
         if isinstance(error, UnicodeEncodeError):
             return InputError(f"{error.object[:60]!a} holds bytes that are not text.")
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        return LibraryError(f"{self.path} {_CAUSES.get(code, f'cannot be used: {error}')}.")
+        return LibraryError(f"{self.path} {self._causes.get(code, f'cannot be used: {error}')}.")
 
 
 def no_library(path: Path) -> LibraryError:
     return LibraryError(f"There is no library at {path}. `genretui add` or `import` makes one.")
-
-
-def _connect(path: Path) -> sqlite3.Connection:
-    path = path.resolve()
-    address = path.as_uri()
-    # Even a reader makes files beside a library in WAL mode. Where it may not, or where they would
-    # be left behind read-only, it can do without them as long as no writer has left a log.
-    is_writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
-    if path.exists() and not is_writable and not Path(f"{path}-wal").exists():
-        address += "?mode=ro&immutable=1"
-    return sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS, isolation_level=None)

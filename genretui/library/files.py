@@ -5,9 +5,10 @@ from collections.abc import Generator, Iterable, Iterator
 from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import BinaryIO
 
 from genretui.core.errors import InputError
-from genretui.core.limits import MAX_EXPANSION, MAX_PAGE_BYTES, MIB
+from genretui.core.limits import MAX_EXPANSION, MAX_LINE_BYTES, MAX_PAGE_BYTES, MIB
 from genretui.core.names import artist_key
 from genretui.core.pages import Page
 
@@ -60,22 +61,29 @@ def read_chunks(path: Path, limit: int) -> Generator[bytes]:
     """The file's bytes, decompressed. It is read once, so it may be a pipe."""
     try:
         with path.open("rb") as file:
-            chunks: Iterable[bytes] = iter(partial(file.read, MIB), b"")
+            size = path.stat().st_size
             if file.peek(2).startswith(b"\x1f\x8b"):
-                from isal import igzip
-
-                chunks = iter(partial(igzip.open(file).read, MIB), b"")
-                if path.is_file():
-                    limit = min(limit, expansion_limit(path.stat().st_size))
-            elif (size := path.stat().st_size) > limit:
+                limit = min(limit, expansion_limit(size)) if size else limit
+                yield from capped(_gunzipped(file, path), limit, path)
+            else:
                 check_size(size, limit, path)
-            yield from capped(chunks, limit, path)
+                yield from capped(iter(partial(file.read, MIB), b""), limit, path)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
 
 
+def _gunzipped(file: BinaryIO, path: Path) -> Iterator[bytes]:
+    from isal import igzip_threaded, isal_zlib
+
+    try:
+        with igzip_threaded.open(file) as unzipped:
+            yield from iter(partial(unzipped.read, MIB), b"")
+    except (EOFError, isal_zlib.error) as error:
+        raise InputError(f"{path} is damaged or cut short.") from error
+
+
 def expansion_limit(compressed_size: int) -> int:
-    return max(MAX_PAGE_BYTES, MAX_EXPANSION * compressed_size)
+    return max(MAX_LINE_BYTES, MAX_EXPANSION * compressed_size)
 
 
 def capped(chunks: Iterable[bytes], limit: int, path: Path) -> Iterator[bytes]:

@@ -10,8 +10,8 @@ from genretui.core.files import is_database
 from genretui.core.imports import LAYOUTS, ImportSummary
 from genretui.core.progress import OnProgress, Progress, ignore
 from genretui.core.settings import checked_choice
-from genretui.library.bodies import Packer
 from genretui.library.merging import Merger
+from genretui.library.packing import packed_batches
 from genretui.library.readers.entries import Entry, Remarks
 from genretui.library.readers.lists import read_list
 from genretui.library.store import Library
@@ -31,17 +31,18 @@ def import_paths(
     """Genres go after an artist's own, or with `relabel` in their place."""
     layout = layout and checked_choice(layout, LAYOUTS, "layout")
     remarks = Remarks()
-    with library.database.rehearsal() if dry_run else library.transaction():
+    database = library.database
+    with database.first_load(), database.rehearsal() if dry_run else database.transaction():
         merger = Merger(library, relabel=relabel)
-        packer = Packer()
-        done = 0
         for path in _lists_first(paths):
-            for entry in _entries(library, path, layout, remarks):
-                body = entry.page.body if entry.page else None
-                merger.add(entry, None if body is None else packer.pack(body))
-                done += 1
-                if done % 100 == 0:
-                    on_progress(Progress("Importing", done, 0))
+            done = 0
+            for batch in packed_batches(_entries(library, path, layout, remarks)):
+                for entry, packed in batch:
+                    merger.add(entry, packed)
+                done += len(batch)
+                on_progress(Progress(f"Importing {path.name}", done, 0))
+            if not done:
+                remarks.notes.append(f"{path} lists no artists.")
         return merger.finish(remarks)
 
 
@@ -54,7 +55,6 @@ def library_from(paths: Paths, layout: str | None = None) -> Iterator[Library]:
         TemporaryDirectory(prefix="genretui-") as folder,
         Library(Path(folder, "library.db"), create=True) as library,
     ):
-        library.database.rows("PRAGMA synchronous = OFF")
         import_paths(library, paths, layout=layout)
         yield library
 

@@ -10,6 +10,7 @@ from genretui.core.names import artist_key, checked_name
 from genretui.core.pages import Origin, Outcome, Page
 from genretui.library.bodies import Packed
 from genretui.library.files import file_key
+from genretui.library.pages import HeldPage
 from genretui.library.readers.entries import Entry, Remarks, fault
 from genretui.library.store import Library
 
@@ -30,7 +31,7 @@ class Merger:
         self._accepted: defaultdict[int, dict[int, None]] = defaultdict(dict)
         self._seen: set[int] = set()
         self._changed: set[int] = set()
-        self._filled_pages: set[int] = set()
+        self._filled_pages: set[int] = set()  # Those that hold what this import gave them.
         self._counts: Counter[str] = Counter()
 
     def add(self, entry: Entry, packed: Packed | None) -> None:
@@ -96,30 +97,29 @@ class Merger:
     def _add_page(self, artist_id: int, entry: Entry, page: Page, packed: Packed | None) -> None:
         pages = self._library.pages
         held = pages.held(page.url, packed.digest if packed else None)
-        if held is None:
-            page_id = pages.insert(page, packed)
-        elif packed and held.digest != packed.digest and held.id in self._filled_pages:
+        source = entry.source
+        if held and packed and held.id in self._filled_pages and held.digest != packed.digest:
             # Two rows give one URL different texts. Both are kept, the later by its content.
-            entry = replace(entry, source=page.url or "")
-            return self._add_page(artist_id, entry, replace(page, url=None), packed)
-        else:
-            page_id = held.id
-            differs = packed and (packed.digest, page.content_type) != held[1:3]
-            is_older = page.fetched_at and held.digest and page.fetched_at < (held.fetched_at or 0)
-            if differs and not is_older and page_id not in self._filled_pages:
-                pages.store(page)
-                pages.keep_where_awaited(page_id)
-                self._counts["pages_changed" if held.digest else "pages_added"] += 1
-        if packed:
-            self._filled_pages.add(page_id)
+            source, page = page.url or "", replace(page, url=None)
+            held = pages.held(None, packed.digest)
+        page_id = held.id if held else pages.insert(page, packed)
+        renewed = held and page_id not in self._filled_pages and _is_news(page, packed, held)
+        if renewed:
+            pages.store(page)
         linked = pages.merge_link(
-            artist_id, page_id, entry.origin, entry.outcome, entry.reason, entry.source
+            artist_id, page_id, entry.origin, entry.outcome, entry.reason, source
         )
-        if linked and entry.outcome is Outcome.PENDING:
-            self._counts["urls_added"] += 1
-        elif linked and packed:
+        if not packed:
+            self._counts["urls_added"] += linked and entry.outcome is Outcome.PENDING
+            return
+        if not held or renewed or held.digest == packed.digest:
+            self._filled_pages.add(page_id)
+        if renewed:
+            pages.keep_where_awaited(page_id)
+        if renewed and held and held.digest:
+            self._counts["pages_changed"] += 1
+        elif (linked or renewed) and entry.outcome is Outcome.KEPT:
             self._counts["pages_added"] += 1
-        return None
 
     def _write_labels(self) -> None:
         artists = self._library.artists
@@ -136,3 +136,12 @@ class Merger:
                 wanted[artist_id] = given, accepted
         artists.set_label_ids(wanted)
         self._changed.update(wanted)
+
+
+def _is_news(page: Page, packed: Packed | None, held: HeldPage) -> bool:
+    """Whether an imported page should replace the one held. An old dump undoes no newer crawl."""
+    is_older = page.fetched_at is not None and page.fetched_at < (held.fetched_at or 0)
+    if packed is None:
+        return held.digest is None and page.status is not None and not is_older
+    differs = (packed.digest, page.content_type) != (held.digest, held.content_type)
+    return held.digest is None or (differs and not is_older)

@@ -1,5 +1,6 @@
 """Undo for any edit: triggers note, for each changed row, the statement that reverses it."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -7,6 +8,14 @@ from dataclasses import dataclass, field
 from genretui.core.errors import LibraryError
 from genretui.library.database import Database
 from genretui.library.schema import USER_TABLES
+
+# Rows that others may have come to rely on since the edit. One is deleted only when unused.
+_UNUSED = {
+    "genres": "NOT EXISTS (SELECT 1 FROM labels WHERE genre_id = genres.id)",
+    "pages": "NOT EXISTS (SELECT 1 FROM links WHERE page_id = pages.id)",
+    "bodies": "NOT EXISTS (SELECT 1 FROM pages WHERE pages.digest = bodies.digest)",
+}
+_TOO_LATE = "That cannot be undone: the library has changed since."
 
 
 @dataclass
@@ -32,10 +41,15 @@ def recording(database: Database) -> Iterator[Undo]:
 def reverse(database: Database, undo: Undo) -> None:
     with database.transaction() as connection:
         connection.execute("PRAGMA defer_foreign_keys = ON")
-        for sql, row in reversed(undo.steps):
-            connection.execute(sql, row)
+        try:
+            for sql, row in reversed(undo.steps):
+                connection.execute(sql, row)
+        except sqlite3.IntegrityError as error:
+            raise LibraryError(_TOO_LATE) from error
         if database.rows("PRAGMA foreign_key_check"):
-            raise LibraryError("That cannot be undone: the library has changed since.")
+            raise LibraryError(_TOO_LATE)
+        for table, unused in _UNUSED.items():
+            connection.execute(f"DELETE FROM {table} WHERE {unused}")
 
 
 def _triggers(database: Database, table: str) -> list[str]:
@@ -47,7 +61,7 @@ def _triggers(database: Database, table: str) -> list[str]:
     slots = ", ".join("?" for _ in names)
     match = " AND ".join(f"{name} = ?" for name in key)
     reversals = {
-        "INSERT": f"'DELETE FROM {table} WHERE {match}', {new_key}",
+        "INSERT": f"'DELETE FROM {table} WHERE {match} AND {_UNUSED.get(table, 1)}', {new_key}",
         "DELETE": f"'INSERT OR IGNORE INTO {table} VALUES ({slots})', {old}",
         "UPDATE": f"'UPDATE {table} SET ({', '.join(names)}) = ({slots}) WHERE {match}', "
         f"{old}, {new_key}",

@@ -37,6 +37,7 @@ _ROLES = {
     for role, headers in _HEADERS.items()
     for rank, header in enumerate(search_key(headers).split())
 }
+_READ_ROLES = ("artist", "genre", "accepted", "url", "file", "doc_type")
 _NAME_HEADERS = {"name", "nom", "nombre", "nome"}
 _NUMBERED = re.compile(r"(?<=genre)\d+$|(?<=url)\d+$|(?<=link)\d+$")
 _SCROBBLE_TIME = re.compile(r"\d\d? \w{3} \d{4},? \d\d?:\d\d")
@@ -63,12 +64,18 @@ class Columns:
         indices = self.indices.get(role, ())
         return [cell for at in indices if at < len(row.cells) and (cell := row.cells[at].strip())]
 
+    def unused(self) -> list[str]:
+        """The headers of the columns that mean nothing to a list of artists."""
+        used = {at for role in _READ_ROLES for at in self.indices.get(role, ())}
+        headers = enumerate(self.header.cells if self.header else ())
+        return [f"“{cell.strip()}”" for at, cell in headers if at not in used and cell.strip()]
+
     def first(self, role: str, row: Row) -> str:
         return next(iter(self.all(role, row)), "")
 
 
 def header_key(cell: str) -> str:
-    return _NUMBERED.sub("", re.sub(r"[\W_]+", "", search_key(cell)))
+    return _NUMBERED.sub("", re.sub(r"[\W_]+", "", search_key(cell[:100])))
 
 
 def from_header(sample: Sequence[Row]) -> Columns | None:
@@ -116,9 +123,10 @@ def from_content(file: str, sample: Sequence[Row]) -> Columns:
 def _named_by(row: Row) -> Columns | None:
     keys = [header_key(cell) for cell in row.cells]
     ranked: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
-    for at, key in enumerate(keys):
-        if key in _ROLES:
-            role, rank = _ROLES[key]
+    # "Genre 1" comes before "Genre 2", wherever they stand.
+    for at in sorted(range(len(keys)), key=lambda at: re.findall(r"\d+", row.cells[at])):
+        if keys[at] in _ROLES:
+            role, rank = _ROLES[keys[at]]
             ranked[role].append((rank, at))
     if "artist" not in ranked:
         return None

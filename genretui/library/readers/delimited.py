@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import Literal
 
 from genretui.core.errors import InputError
 from genretui.library.readers.columns import SAMPLE_ROWS, Row, from_content, from_header, header_key
@@ -16,7 +17,9 @@ from genretui.library.readers.tables import read_table
 _SEPARATORS = "\t,;|"
 _ONE_COLUMN = "\x1f"
 """A separator that no list holds, so that a whole line is one cell."""
-_EXCEL_HINT = re.compile(r'\A"?sep=.\"?(?=[\r\n])', re.IGNORECASE)
+_EXCEL_HINT = re.compile(r'\A"?sep=."?(?=[\r\n])', re.IGNORECASE)
+# iTunes quotes nothing, so a quote that opens one of its cells may never be closed.
+_OPEN_QUOTE_THEN_TAB = re.compile(rb'"(?<![^\t\r\n]")[^"\t\r\n]+\t[^"\r\n]*(?![^\r\n])')
 
 
 def read_delimited(path: Path, text: str, remarks: Remarks, *, is_csv: bool) -> Iterator[Entry]:
@@ -88,15 +91,43 @@ def _sample(path: Path, data: bytes, separator: str) -> list[Row]:
 
 def _rows(path: Path, data: bytes, separator: str) -> Iterator[Row]:
     """Those that are not blank."""
-    reader = csv.reader(_lines(data), delimiter=separator, strict=True)
-    line = 1
-    try:
-        for cells in reader:
-            if any(map(str.strip, cells)):
-                yield Row(line, cells)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise fault(place_of(path, line), f"A double quote is not closed: {error}.") from error
+    record: list[str] = []
+
+    def remembered_lines() -> Iterator[str]:
+        for text in _lines(data):
+            record.append(text)
+            yield text
+
+    is_unquoted = separator == "\t" and _OPEN_QUOTE_THEN_TAB.search(data)
+    reader = csv.reader(
+        remembered_lines(),
+        delimiter=separator,
+        quoting=csv.QUOTE_NONE if is_unquoted else csv.QUOTE_MINIMAL,
+        skipinitialspace=f'{separator} "'.encode() in data,
+        strict=True,
+    )
+    while True:
+        line = reader.line_num + 1
+        record.clear()
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if len(record[-1]) > csv.field_size_limit():
+                raise fault(place_of(path, line), "A cell is too long.") from error
+            if len(record) > 1 or record[0].count('"') % 2:
+                raise fault(place_of(path, line), "A double quote is not closed.") from error
+            cells = _typed_by_hand(record[0], separator)
+        if any(map(str.strip, cells)):
+            yield Row(line, cells)
+
+
+def _typed_by_hand(line: str, separator: str) -> list[str]:
+    """After a closing quote comes either padding, or the rest of "Weird Al" Yankovic."""
+    unpadded = re.sub(rf'" +(?=[{separator}\r\n]|$)', '"', line)
+    quoting: Literal[0, 3] = csv.QUOTE_NONE if unpadded == line else csv.QUOTE_MINIMAL
+    return next(csv.reader([unpadded], delimiter=separator, quoting=quoting, skipinitialspace=True))
 
 
 def _lines(data: bytes) -> Iterator[str]:

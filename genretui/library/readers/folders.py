@@ -75,20 +75,24 @@ def _layout_of(root: Path, pages: list[Steps], known: Known) -> str:
     if not shallow and not deep:
         raise _ambiguous(root, pages[0], "artist", "page")
     folders = {steps[0] for steps in shallow + deep}
-    are_artists = any(file_key(folder) in known.artists for folder in folders)
-    are_genres = any(genre_key(folder) in known.genres for folder in folders)
+    are_artists = _half_or_more([file_key(folder) in known.artists for folder in folders])
+    are_genres = _half_or_more([genre_key(folder) in known.genres for folder in folders])
     if are_artists and not are_genres:
         return "artist/page"
     if deep and shallow:
         raise _ambiguous(root, deep[0], "genre/artist/page", "artist/page")
     if deep:
         return "genre/artist/page"
-    files_are_artists = all(file_key(_stem(name)) in known.artists for _, name in shallow)
+    files_are_artists = _half_or_more([file_key(_stem(n)) in known.artists for _, n in shallow])
     if not are_artists and (are_genres or files_are_artists):
         return "genre/artist"
     if are_genres or all(name.lower().endswith(".txt") for _, name in shallow):
         raise _ambiguous(root, shallow[0], "genre/artist", "artist/page")
     return "artist/page"
+
+
+def _half_or_more(signs: list[bool]) -> bool:
+    return 2 * sum(signs) >= len(signs)
 
 
 def _ambiguous(root: Path, example: Steps, *layouts: str) -> InputError:

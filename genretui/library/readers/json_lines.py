@@ -4,6 +4,7 @@ import json
 import re
 from base64 import b64decode
 from collections.abc import Iterable, Iterator
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +19,10 @@ from genretui.library.readers.entries import Entry, Remarks, fault, place_of
 
 Row = dict[str, Any]
 
-# Numbers stay as they were typed, so that the band 3.10 is not 3.1.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
+# Numbers stay as they were typed, so that the band 3.10 is not 3.1. NaN is pandas' null.
+_DECODER = json.JSONDecoder(
+    parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
+)
 _SYNONYMS = {
     "name": "artist",
     "genre": "genres",
@@ -70,15 +73,20 @@ def _lines(path: Path, chunks: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
     number = 1
     unfinished = bytearray()
     for chunk in chunks:
-        *finished, rest = chunk.split(b"\n")
-        if finished:
-            finished[0] = bytes(unfinished) + finished[0]
-            unfinished.clear()
-        if not chunk.isspace() or (finished and finished[0]):
-            yield from ((at, line) for at, line in enumerate(finished, number) if line)
-        number += len(finished)
-        unfinished += rest
-        check_size(len(unfinished), MAX_LINE_BYTES, f"{place_of(path, number)}: The row")
+        if not unfinished and chunk.isspace():
+            number += chunk.count(b"\n")
+            continue
+        for line in BytesIO(chunk):
+            if unfinished or not line.endswith(b"\n"):
+                unfinished += line
+                check_size(len(unfinished), MAX_LINE_BYTES, f"{place_of(path, number)}: The row")
+                if not line.endswith(b"\n"):
+                    break
+                line = bytes(unfinished)
+                unfinished.clear()
+            if not line.isspace():
+                yield number, line.rstrip()
+            number += 1
     yield number, bytes(unfinished)
 
 

@@ -9,10 +9,12 @@ from genretui.core.errors import InputError
 from genretui.core.limits import MAX_STREAM_BYTES, MAX_TABLE_BYTES
 from genretui.library import files
 from genretui.library.readers import json_lines
-from genretui.library.readers.entries import Entry, Remarks
+from genretui.library.readers.entries import Entry, Remarks, fault, place_of
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _CSV_SUFFIXES = (".csv", ".tsv", ".tab")
+_TEXT_SUFFIXES = (*_JSON_SUFFIXES, *_CSV_SUFFIXES, ".txt")
+_CODE_FENCE = re.compile(r"```\w*(\r?\n.*\n)```\s*", re.DOTALL)  # Pasted from a chat.
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 _WHOLE_ROW = re.compile(rb'(\xef\xbb\xbf)?\s*\{[ \t]*"[^\n]*+(?<=\})\n|\s*\{[ \t]*"[^\n]*+\Z')
 _MARKUP_START = re.compile(r"\s*<(\?xml|!doctype|html)", re.IGNORECASE)
@@ -33,9 +35,14 @@ def read_list(path: Path, remarks: Remarks) -> Iterator[Entry]:
         from genretui.library.readers.workbooks import read_workbook
 
         return read_workbook(path, data, remarks)
-    if files.is_binary(data):
+    if files.is_binary(data) and not name.endswith(_TEXT_SUFFIXES):
         raise InputError(f"{path} is not a list that genretui reads. {_FORMATS}")
     text = files.text_of(data)
+    if (nul := text.find("\0")) >= 0:
+        place = place_of(path, text.count("\n", 0, nul) + 1)
+        raise fault(place, "There is a NUL character, which text does not have. Save it as UTF-8.")
+    if fenced := _CODE_FENCE.fullmatch(text):
+        text = fenced[1]
     if name.endswith(_JSON_SUFFIXES) or _JSON_START.match(text):
         return json_lines.read_text(path, text, remarks)
     if name.endswith(files.HTML_SUFFIXES) or _MARKUP_START.match(text):

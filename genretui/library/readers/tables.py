@@ -26,6 +26,8 @@ def read_table(
     if columns.tracks:
         yield from read_tracks(path, rows, columns, remarks)
         return
+    if unused := columns.unused():
+        remarks.notes.append(f"Not read from {path.name}: {', '.join(unused)}.")
     for row in rows:
         place = place_of(path, row.line)
         try:
@@ -49,7 +51,7 @@ def _data_rows(
             remarks.skip("line(s) above the header")
         elif header and row.cells == header.cells and (row == header or columns.width > 1):
             continue  # Joined files repeat their header.
-        elif any(cell.strip() for cell in row.cells[columns.width :]):
+        elif _overflows(row, columns.width):
             raise fault(
                 place_of(path, row.line),
                 f"The row has {len(row.cells)} cells where the table has {columns.width}. "
@@ -57,6 +59,14 @@ def _data_rows(
             )
         else:
             yield row
+
+
+def _overflows(row: Row, width: int) -> bool:
+    """Spare blank cells are harmless, except after `Tyler, The Creator`."""
+    if len(row.cells) <= width:
+        return False
+    as_in_prose = any(cell.startswith(" ") and cell.strip() for cell in row.cells[1:2])
+    return as_in_prose or any(cell.strip() for cell in row.cells[width:])
 
 
 def _entry(place: str, path: Path, row: Row, columns: Columns) -> Entry:
