@@ -38,7 +38,7 @@ class CrawlProgress:
     stopped: bool = False
     """The crawl ended early, on request."""
     offline: bool = False
-    """The crawl ended without reaching any host, for want of a network."""
+    """No host could be reached, not even the wiki, as when there is no network."""
 
 
 @dataclass(frozen=True)

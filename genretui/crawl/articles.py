@@ -13,7 +13,7 @@ from genretui.crawl.jobs import History, Job, Keeper, LookedUp, Tried
 from genretui.crawl.lookup import Article, Lookup, Missing
 from genretui.crawl.reading import off_loop
 from genretui.crawl.subjects import Subject, subject_of
-from genretui.crawl.titles import Wiki, wiki_around
+from genretui.crawl.titles import Wiki, same_name, wiki_around
 from genretui.crawl.wiki_page import parse
 
 _BY_USER = (Origin.GIVEN, Origin.IMPORTED)
@@ -47,13 +47,14 @@ class Articles:
     async def of(self, job: Job, history: History) -> tuple[Article, str] | None:
         """With the URL that led to it. None if the wiki lacks the artist, or cannot be asked."""
         finding = history.findings.get(self._wiki.prefix)
-        if article := await self._given(history, finding):
+        if article := await self._given(job, history):
             await self._note(job, Finding(article.page.url, article.canonical))
             return article, ""
         if finding and finding.article:
             if address_of(finding.article) in _dropped(history):
-                return None
-            if page := await self._keeper.stored(finding.article):
+                if not self._afresh:
+                    return None
+            elif page := await self._keeper.stored(finding.article):
                 sources = (link.source for link in history.links if link.url == page.url)
                 return await off_loop(read_article, page, self._wiki), next(sources, "")
         elif finding and finding.choices and not set(_given_urls(history)) <= set(finding.given):
@@ -64,9 +65,9 @@ class Articles:
             return None
         return await self._look_up(job, history) if self._refusals < _REFUSALS_IN_A_ROW else None
 
-    async def _given(self, history: History, finding: Finding | None) -> Article | None:
-        """The newest musician's article. Failing that, the user knows better than our checks."""
-        articles = []
+    async def _given(self, job: Job, history: History) -> Article | None:
+        """Newest first. Under the artist's own name, the user knows better than our checks."""
+        fallback = None
         for link in reversed(history.links):
             wiki = self.wiki_of(link.final_url or link.url or "")
             if not wiki or not link.url or link.origin not in _BY_USER:
@@ -74,12 +75,13 @@ class Articles:
             if link.outcome in (Outcome.PENDING, Outcome.RETRY):
                 raise UndecidedError
             if link.outcome is Outcome.KEPT and (page := await self._keeper.stored(link.url)):
-                articles.append(await off_loop(read_article, page, wiki))
-                if articles[-1].subject is Subject.MUSICIAN:
-                    return articles[-1]
-        if finding and finding.article not in (None, *_given_urls(history)):
-            return None
-        return next((article for article in articles if article.subject is Subject.OTHER), None)
+                article = await off_loop(read_article, page, wiki)
+                is_named = same_name(article.structure.title, job.name)
+                if is_named and article.subject is Subject.MUSICIAN:
+                    return article
+                if article.subject is (Subject.OTHER if is_named else Subject.MUSICIAN):
+                    fallback = fallback or article
+        return fallback
 
     async def _look_up(self, job: Job, history: History) -> tuple[Article, str] | None:
         opened: list[tuple[Article, str]] = []

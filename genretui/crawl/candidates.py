@@ -18,7 +18,7 @@ from genretui.crawl.wiki_page import OutsideLink, WikiLink, WikiPage
 # Players, shops, catalogues and sites behind a login: none has prose for a spider.
 _NO_PROSE = re.compile(
     r"(^|\.)(youtube|youtu|vimeo|spotify|deezer|tidal|soundcloud|facebook|instagram|twitter|tiktok"
-    r"|myspace|amazon|itunes\.apple|music\.apple|google|viaf|worldcat|isni|doi|wikidata|wikimedia"
+    r"|threads|pandora|myspace|amazon|itunes\.apple|music\.apple|google|viaf|worldcat|isni|doi|wikidata|wikimedia"
     r"|wikipedia|toolforge|wmflabs)(\.com?)?\.\w+$|^x\.com$"
 )
 _NOT_TEXT = re.compile(r"\.(pdf|jpe?g|png|gif|svg|mp3|mp4|ogg|wav|zip|docx?|xlsx?)$", re.IGNORECASE)
@@ -26,7 +26,7 @@ _ARCHIVE = re.compile(r"(^|\.)(archive\.(org|today|is|ph)|webcitation\.org)$")
 _COST_OF_A_REPEAT = 2
 """What a candidate's score loses for each better one on its host."""
 _LONG_SHOTS = 4
-"""Wiki links that may be releases, going only by the words beside them."""
+"""Wiki links that may be releases, going only by the words beside them, fill up to this many."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +88,8 @@ def _releases(article: WikiPage, wiki: Wiki) -> Iterator[Candidate]:
             often = min(mentions[link.title] - 1, 3) / 4
             scores[link.title] = max(score + often, scores.get(link.title, 0))
     long_shots = [title for title, score in scores.items() if score < 2]
-    for title in long_shots[_LONG_SHOTS:]:
+    room = max(_LONG_SHOTS - (len(scores) - len(long_shots)), 0)
+    for title in long_shots[room:]:
         del scores[title]
     return (Candidate(wiki.url_of(title), Origin.RELEASE, score) for title, score in scores.items())
 
@@ -101,10 +102,12 @@ def _release_score(link: WikiLink, article: WikiPage) -> float:
         return 0
     listed = bool(words.DISCOGRAPHY.search(folded(link.section)))
     announced = bool(words.DISCOGRAPHY.search(folded(link.before[-30:])))
-    if listed and (link.marked_as_work or link.item.startswith(name) or promised):
+    if listed and (link.marked_as_work or promised):
         return 5
     if promised or (link.marked_as_work and announced) or same_name(name, article.title):
         return 4
+    if listed and link.item.startswith(name):
+        return 3
     in_citation = bool(link.item) and not listed and len(link.item) > len(name) + 30
     if link.marked_as_work and not in_citation:
         return 2

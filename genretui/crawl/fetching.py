@@ -3,10 +3,10 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from http.client import responses
 
-from protego import Protego
 from yarl import URL
 
 from genretui.core.pages import Outcome, Page
@@ -16,7 +16,8 @@ from genretui.crawl.bodies import read_page, read_robots, read_whole
 from genretui.crawl.failures import BrokenOffError, FetchError, NoRouteError, UnreachableError
 from genretui.crawl.hosts import host_of
 from genretui.crawl.jobs import Notice
-from genretui.crawl.transport import ROBOT_NAME, Reader, Reply, Transport
+from genretui.crawl.robots import Rules
+from genretui.crawl.transport import Reader, Reply, Transport
 
 _ATTEMPTS = 3
 _REDIRECTS = 10
@@ -40,7 +41,7 @@ class _Robots:
     """One origin's rules, or the failure that closes it."""
 
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-    rules: Protego | FetchError | None = None
+    rules: Rules | FetchError | None = None
     expires: float = 0
 
 
@@ -57,11 +58,11 @@ class Fetcher:
         self._tell = tell
         self._robots: dict[str, _Robots] = {}
         self._met_no_route = False
-        self._met_a_host = False
+        self._got_an_answer = False
 
     @property
     def offline(self) -> bool:
-        return self._met_no_route and not self._met_a_host
+        return self._met_no_route and not self._got_an_answer
 
     async def page(self, url: str, stored: Page | None = None) -> Fetched:
         """With `stored`, ask for the page only if it has changed."""
@@ -84,7 +85,7 @@ class Fetcher:
             raise _refusal(reply)
         return reply.page.body
 
-    async def rules_for(self, url: URL) -> Protego:
+    async def rules_for(self, url: URL) -> Rules:
         """Raises if the whole origin is closed."""
         origin = origin_of(url)
         robots = self._robots.get(origin) or self._robots.setdefault(origin, _Robots())
@@ -96,67 +97,64 @@ class Fetcher:
             raise FetchError(robots.rules.outcome, robots.rules.reason)
         return robots.rules
 
-    async def _read_robots(self, origin: str) -> Protego | FetchError:
+    async def _read_robots(self, origin: str) -> Rules | FetchError:
         try:
             reply = await self._follow(f"{origin}/robots.txt", read_robots)
             if reply.status >= 500 or reply.status in _BUSY:
                 raise _refusal(reply)
         except _LostError:
-            return Protego.parse("")
+            return Rules()
         except FetchError as error:
             if isinstance(error, UnreachableError) or error.outcome is Outcome.BARRED:
                 return FetchError(error.outcome, error.reason)
             return FetchError(Outcome.RETRY, f"robots.txt cannot be read: {error.reason}")
-        text = (reply.page.body or b"").decode("utf-8-sig", "replace")
-        rules = await asyncio.to_thread(Protego.parse, text)
-        self._paces.of(origin).obey_crawl_delay(rules.crawl_delay(ROBOT_NAME) or 0)
+        rules = await asyncio.to_thread(Rules, reply.page.body or b"")
+        self._paces.of(origin).obey_crawl_delay(rules.crawl_delay)
         return rules
 
     async def _follow(
         self, start: str, read: Reader, *, stored: Page | None = None, obey_robots: bool = False
     ) -> Reply:
         url = web_url(start)
-        for _ in range(_REDIRECTS + 1):
+        hops: list[URL] = []
+        while url not in hops and len(hops) <= _REDIRECTS:
+            hops.append(url)
             self._transport.guard.check(url)
-            if obey_robots and not (await self.rules_for(url)).can_fetch(str(url), ROBOT_NAME):
+            if obey_robots and not (await self.rules_for(url)).allow(str(url)):
                 raise FetchError(Outcome.BARRED, "closed by robots.txt")
             reply = await self._insist(url, read, _conditions(url, stored))
             if reply.status not in _MOVED or not reply.location:
                 return reply
             url = _target(url, reply)
-        raise _LostError(Outcome.FAILED, "too many redirects", reply.page)
+        reason = "redirects in a loop" if url in hops else "too many redirects"
+        raise _LostError(Outcome.FAILED, reason, reply.page)
 
     async def _insist(self, url: URL, read: Reader, headers: Mapping[str, str]) -> Reply:
-        for attempt in range(1, _ATTEMPTS):
-            try:
-                reply = await self._request(url, read, headers)
-                if reply.status in _BUSY:
-                    continue  # The host's pause does the waiting.
-                if reply.status not in _HICCUPS:
-                    return reply
-            except BrokenOffError:
-                pass
-            await asyncio.sleep(attempt * pacing.FIRST_PAUSE / 2)
-        return await self._request(url, read, headers)
-
-    async def _request(self, url: URL, read: Reader, headers: Mapping[str, str]) -> Reply:
         pace = self._paces.of(origin_of(url))
+        for attempt in range(1, _ATTEMPTS):
+            with suppress(BrokenOffError):
+                reply = await self._request(url, pace, read, headers)
+                if reply.status not in (*_BUSY, *_HICCUPS) or pace.given_up:
+                    return reply
+            await asyncio.sleep(attempt * pacing.FIRST_PAUSE / 2)
+        return await self._request(url, pace, read, headers)
+
+    async def _request(
+        self, url: URL, pace: pacing.Pace, read: Reader, headers: Mapping[str, str]
+    ) -> Reply:
         async with pace.turn():
             try:
                 reply = await self._transport.get(url, read, headers)
-            except FetchError as error:
+            except UnreachableError as error:
+                pace.note_setback(error.reason)
                 self._met_no_route |= isinstance(error, NoRouteError)
-                self._met_a_host |= not isinstance(error, NoRouteError)
-                if isinstance(error, UnreachableError):
-                    pace.note_setback(error.reason)
                 raise
-        self._met_a_host = True
+        self._got_an_answer = True
         if reply.status not in _BUSY:
             pace.note_answer()
         elif seconds := pace.pause(reply.retry_after):
-            await self._tell(
-                Notice(f"{host_of(str(url))} is busy: pausing it for {seconds:,.0f} s.")
-            )
+            then = "left for the next crawl" if pace.given_up else f"paused for {seconds:.0f} s"
+            await self._tell(Notice(f"{host_of(origin_of(url))} is busy, and is {then}."))
         return reply
 
 

@@ -20,7 +20,6 @@ from genretui.crawl.lookup import Article
 from genretui.crawl.names import Names
 from genretui.crawl.reading import off_loop, read
 from genretui.crawl.search import search
-from genretui.crawl.subjects import Subject
 from genretui.crawl.titles import Wiki
 from genretui.crawl.vocabulary import MUSIC, folded
 
@@ -36,12 +35,11 @@ class Trail:
     """Where an artist's further pages may be."""
 
     job: Job
-    names: Names
+    topic: judging.Topic
     candidates: list[Candidate]
     source: str
     """The article or the search engine that led to them."""
     wiki: Wiki | None = None
-    needs_music: bool = True
 
 
 class Finder:
@@ -105,8 +103,8 @@ class Finder:
         wiki = self.articles.wiki_of(article.canonical) or Wiki(self._settings.wiki)
         names = Names([job.name, structure.title])
         candidates = candidates_in(structure, wiki, names)[: self._most_tries]
-        in_known_language = bool(MUSIC.search(folded(structure.lead)))
-        return Trail(job, names, candidates, url, wiki, needs_music=in_known_language)
+        topic = judging.Topic(names, in_known_language=bool(MUSIC.search(folded(structure.lead))))
+        return Trail(job, topic, candidates, url, wiki)
 
     async def _search(self, job: Job, history: History) -> Trail | None:
         if not (endpoint := self._settings.search):
@@ -127,7 +125,8 @@ class Finder:
         ranked = (
             Candidate(url, Origin.SEARCH, -rank / 10) for rank, url in enumerate(finding.results)
         )
-        return Trail(job, Names([job.name]), spread(ranked)[: self._most_tries], endpoint)
+        topic = judging.Topic(Names([job.name]), in_known_language=True)
+        return Trail(job, topic, spread(ranked)[: self._most_tries], endpoint)
 
     def _is_settled(self, link: PageLink) -> bool:
         if link.origin is Origin.GIVEN or link.outcome in (Outcome.KEPT, Outcome.DROPPED):
@@ -170,19 +169,10 @@ def _examine(page: Page, origin: Origin, trail: Trail) -> tuple[Page, bytes, str
     reading = read(page)
     if origin is Origin.RELEASE and trail.wiki:
         article = read_article(page, trail.wiki)
-        return (
-            article.page,
-            reading.sketch,
-            judging.lack_of_text(reading) or _not_theirs(article, trail),
+        page = article.page
+        flaw = judging.lack_of_text(reading) or judging.not_their_release(article, trail.topic)
+    else:
+        flaw = judging.stand_in(reading, trail.topic.names) or judging.off_topic(
+            reading, trail.topic, vouched_for=origin is Origin.LINK
         )
-    flaw = judging.stand_in(reading, trail.names) or judging.off_topic(
-        reading, trail.names, vouched_for=origin is Origin.LINK, needs_music=trail.needs_music
-    )
     return page, reading.sketch, flaw
-
-
-def _not_theirs(article: Article, trail: Trail) -> str | None:
-    """In a language whose words we lack, it is enough that the lead names the artist."""
-    if article.subject is not Subject.RELEASE and trail.needs_music:
-        return "not about an album or a song"
-    return None if trail.names.places(article.structure.lead) else "by another artist"

@@ -79,6 +79,8 @@ class Keeper(Protocol):
 
     async def record(self, event: Event) -> None: ...
 
+    def was_removed(self, job: Job) -> bool: ...
+
     def has_left(self, job: Job) -> bool:
         """Whether the artist has been removed or renamed since the crawl began."""
 

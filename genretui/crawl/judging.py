@@ -1,12 +1,15 @@
 """Whether a found page is worth keeping. Each check returns the reason why not, or None."""
 
 import re
+from dataclasses import dataclass
 
 from genretui.core.pages import Page
 from genretui.crawl import vocabulary as words
 from genretui.crawl.copies import WORD
+from genretui.crawl.lookup import Article
 from genretui.crawl.names import Names
 from genretui.crawl.reading import Reading, read
+from genretui.crawl.subjects import Subject, up_to_full_stop
 from genretui.crawl.vocabulary import folded
 
 _FEWEST_WORDS = 5
@@ -18,6 +21,13 @@ _OPENING = 250
 _WORDS_A_MENTION = 400
 _ERROR_TITLE = re.compile(r"(^|[|:–—-]\s)\W*(404|410|not found|error)\W*($|\s?[|:–—-]\s)")
 _SENTENCES = re.compile(r"(?<=[.!?])\s+|\n")
+
+
+@dataclass(frozen=True)
+class Topic:
+    names: Names
+    in_known_language: bool
+    """Whether we have the language's words for music, and so can miss them."""
 
 
 def lack_of_text(reading: Reading) -> str | None:
@@ -42,10 +52,9 @@ def stand_in(reading: Reading, names: Names | None = None) -> str | None:
     return lack_of_text(reading)
 
 
-def off_topic(
-    reading: Reading, names: Names, *, vouched_for: bool, needs_music: bool
-) -> str | None:
-    """`vouched_for` by the artist's article; `needs_music` unless we lack the language's words."""
+def off_topic(reading: Reading, topic: Topic, *, vouched_for: bool) -> str | None:
+    """A page that the artist's own article links to is `vouched_for`."""
+    names = topic.names
     places = names.places(reading.text)
     mentions = len(places) + (names.short_mentions(reading.text) if places else 0)
     in_title = bool(names.places(reading.title))
@@ -56,9 +65,20 @@ def off_topic(
         return "names the artist only in passing"
     whole = f"{reading.title}\n{reading.text}"
     in_doubt = not vouched_for or names.could_mean_anything(whole)
-    if in_doubt and needs_music and not words.MUSIC.search(folded(names.without(whole))):
+    is_musical = words.MUSIC.search(folded(names.without(whole)))
+    if in_doubt and topic.in_known_language and not is_musical:
         return "about something else of that name"
     return None
+
+
+def not_their_release(article: Article, topic: Topic) -> str | None:
+    if article.subject is not Subject.RELEASE and topic.in_known_language:
+        return "not about an album or a song"
+    page = article.structure
+    opening = up_to_full_stop(page.lead)
+    # Once the first sentence has credited someone, a later mention is of a guest or a cover.
+    credit = opening if words.CREDIT.search(folded(opening)) else page.lead
+    return None if topic.names.places(f"{credit}\n{page.infobox}") else "by another artist"
 
 
 def flaw_in_new_version(old: Page, new: Page) -> str | None:

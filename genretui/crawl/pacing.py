@@ -32,7 +32,8 @@ class Pace:
         self._last_start = -math.inf
         self._paused_until = -math.inf
         self._setbacks = 0
-        self._given_up: str | None = None
+        self.given_up: str | None = None
+        """Why the host gets no more requests in this crawl."""
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:
@@ -47,7 +48,7 @@ class Pace:
 
     def obey_crawl_delay(self, seconds: float) -> None:
         if seconds > LONGEST_WAIT:
-            self._given_up = f"robots.txt asks for {seconds:,.0f} s between requests"
+            self.given_up = f"robots.txt asks for {seconds:,.0f} s between requests"
         self._delay = max(self._delay, seconds)
 
     def pause(self, retry_after: str | None) -> float | None:
@@ -58,7 +59,7 @@ class Pace:
         if is_new:
             self.note_setback("the host stays busy")
         if seconds > LONGEST_WAIT:
-            self._given_up = f"the host asked for a pause of {seconds:,.0f} s"
+            self.given_up = f"the host asked for a pause of {seconds:,.0f} s"
         if is_new or retry_after:
             self._paused_until = max(self._paused_until, now + seconds)
         return seconds if is_new else None
@@ -66,18 +67,18 @@ class Pace:
     def note_setback(self, reason: str) -> None:
         self._setbacks += 1
         if self._setbacks >= _SETBACKS_IN_A_ROW:
-            self._given_up = reason
+            self.given_up = reason
 
     def note_answer(self) -> None:
         self._setbacks = 0
 
     async def _wait(self) -> None:
-        while not self._given_up:
+        while not self.given_up:
             seconds = max(self._last_start + self._delay, self._paused_until) - time.monotonic()
             if seconds <= 0:
                 return
             await asyncio.sleep(min(seconds, 1))
-        raise FetchError(Outcome.RETRY, self._given_up)
+        raise FetchError(Outcome.RETRY, self.given_up)
 
 
 class Paces:

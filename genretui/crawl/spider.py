@@ -5,13 +5,14 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
-from genretui.core.pages import Origin, Outcome
+from genretui.core.pages import Origin, Outcome, Page
 from genretui.core.settings import CrawlSettings
 from genretui.crawl.addresses import Guard, web_url
 from genretui.crawl.failures import FetchError
 from genretui.crawl.fetching import Fetched, Fetcher
-from genretui.crawl.hosts import CONNECTIONS_A_HOST, host_of
+from genretui.crawl.hosts import CONNECTIONS_A_HOST, host_of, is_loopback
 from genretui.crawl.jobs import Finished, Job, Keeper, Notice, Refreshed, Tried
 from genretui.crawl.transport import open_transport
 
@@ -57,14 +58,17 @@ class _Spider:
             for queue in self._queues(jobs):
                 for _ in range(min(len(queue), CONNECTIONS_A_HOST)):
                     self._tasks.create_task(self._work_through(queue))
-            for job in [job for job in jobs if not self._due[job.artist_id]]:
+            idle = [job for job in jobs if not self._due[job.artist_id]]
+            for job in sorted(idle, key=lambda job: job.held):
                 await self._go_on(job)
         for notice in self._closing_notices():
             await self._keeper.record(notice)
 
     def _closing_notices(self) -> Iterator[Notice]:
         if self._fetcher.offline:
-            yield Notice(_OFFLINE, offline=True)
+            # A few dead links look the same, so only a silent wiki makes the crawl a failure.
+            is_remote = not is_loopback(urlsplit(self._settings.wiki).hostname or "")
+            yield Notice(_OFFLINE, offline=is_remote and bool(self._wiki_trouble))
             return
         finder = self._finder
         if trouble := finder.articles.trouble if finder else self._wiki_trouble:
@@ -90,8 +94,12 @@ class _Spider:
         while queue:
             url = queue.popleft()
             jobs = self._askers.pop(url)
-            stale = any(url in job.stale for job in jobs)
-            fetched = await (self._refresh(url) if stale else self._fetcher.page(url))
+            if all(self._keeper.was_removed(job) for job in jobs):
+                fetched = Fetched(Page(url), Outcome.PENDING)
+            elif any(url in job.stale for job in jobs):
+                fetched = await self._refresh(url)
+            else:
+                fetched = await self._fetcher.page(url)
             for job in jobs:
                 await self._hand_over(job, url, fetched)
 

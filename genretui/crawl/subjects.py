@@ -10,7 +10,7 @@ from genretui.crawl.wiki_page import WikiPage
 
 _BRACKETS = re.compile(r"\([^()]*\)|（[^（）]*）")
 # Not after an initial or a short form such as “St.” or “Jr.”.
-_SENTENCE_END = re.compile(r"(?<=\w{3})[.!?](?:\s|$)|。")
+_SENTENCE_END = re.compile(r"(?<=\w{3})\.(?:\s|$)|。")
 _ENDS_UNSPACED = re.compile(f"[{words.UNSPACED}]$")
 _ADJECTIVES = re.compile(r"[\w\s-]{1,25}")
 _MUSIC_CATALOGUE = re.compile(r"(allmusic\.com|discogs\.com|musicbrainz\.org)/(\w\w/)?artist/")
@@ -33,7 +33,7 @@ _KINDS = {
 def subject_of(page: WikiPage) -> Subject:
     """The surest signs come first."""
     qualifier = subject_by_title(page.title)
-    sentence = first_sentence(page)
+    sentence = _first_sentence(page)
     stated = subject_in(sentence)
     if page.marked_as_disambiguation or words.MAY_REFER_TO.search(sentence):
         return Subject.LIST
@@ -90,13 +90,18 @@ def subject_by_title(title: str) -> Subject | None:
     return next((subject for kind, subject in _KINDS.items() if kind.search(qualifier)), None)
 
 
-def first_sentence(page: WikiPage) -> str:
+def up_to_full_stop(text: str) -> str:
+    """Without asides in brackets."""
+    return _SENTENCE_END.split(_BRACKETS.sub(" ", _BRACKETS.sub(" ", text)))[0]
+
+
+def _first_sentence(page: WikiPage) -> str:
     """Folded, and without the subject's own names, which may be any words at all."""
     text = folded(page.lead)
     for name in sorted({split_title(page.title)[0], *page.bold_names}, key=len, reverse=True):
         if name:
             text = re.sub(rf"(?<![a-z]){re.escape(folded(name))}(?![a-z])", " ", text, count=1)
-    return _SENTENCE_END.split(_BRACKETS.sub(" ", _BRACKETS.sub(" ", text)))[0]
+    return up_to_full_stop(text)
 
 
 def _has_row(page: WikiPage, label: re.Pattern[str]) -> bool:

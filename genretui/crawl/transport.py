@@ -19,11 +19,12 @@ from genretui.core.pages import Outcome, Page
 from genretui.crawl.addresses import Guard, PublicResolver
 from genretui.crawl.failures import BrokenOffError, FetchError, NoRouteError, UnreachableError
 from genretui.crawl.hosts import is_loopback
+from genretui.crawl.robots import ROBOT_NAME
 
-ROBOT_NAME = "genretui"
 SECONDS_TO_CONNECT = 10.0
 SECONDS_A_REQUEST = 30.0
 _NO_ROUTE = (errno.ENETUNREACH, errno.ENETDOWN, errno.EHOSTUNREACH)
+_FAULTS = (FetchError, aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError)
 
 Reader = Callable[[aiohttp.ClientResponse], Awaitable[tuple[bytes | None, str]]]
 """Takes as much of a successful response as is wanted. Returns the body and its Content-Type."""
@@ -60,9 +61,7 @@ class Transport:
                     if 200 <= response.status < 300:
                         return _reply(response, *await read(response))
                     return _reply(response)
-        except (FetchError, aiohttp.ClientError, aiohttp.http.HttpProcessingError) as error:
-            failure = _in_plain_words(error)
-        except (OSError, ValueError) as error:
+        except _FAULTS as error:
             failure = _in_plain_words(error)
         if response is not None:
             failure.page = _reply(response).page

@@ -42,7 +42,8 @@ _MUSICIANS = """
     musiker* sänger* rapperin musikgruppe rockgruppe popgruppe musikprojekt komponist* liedermacher*
     chanteur chanteuse musicien* rappeur rappeuse compositeur compositrice groupe_musical
     banda cantante cantautor* cantor cantora músico rapero rapera compositor compositora
-    grupo_musical guitarrista pianista instrumentista musicista compositore gruppo_musicale
+    grupo_musical guitarrista baixista bajista baterista tecladista teclista vocalista
+    pianista instrumentista musicista compositore gruppo_musicale
     zanger* muzikant muziekgroep popgroep rockgroep sångare sångerska musikgrupp rockgrupp popgrupp
     sanger* laulaja muusikko yhtye rockyhtye zespół_muzyczny piosenkar* wokalist* muzyk raper
     kapela zpěvák zpěvačka hudebník hudební_skupina şarkıcı* müzisyen* müzik_grubu penyanyi musisi
@@ -74,13 +75,15 @@ THING = _any_of("""
     roman stadt gemeinde gattung ville commune espèce ciudad cidade município municipio película
     filme novela livro espécie especie città comune фильм город роман 映画 小説 电影
 """)
+CREDIT = _any_of("by von de do da di del du des der van av")
+"""These lead up to the name of whoever made a record."""
 JOINER = _any_of("""
     a an the about and as by featuring for from in of on or starring that where which with
     der des die eine über von de du sur sobre da do del di su om
 """)
 """These end a noun phrase."""
 MUSIC = _any_of(f"""{_MUSICIANS} {_RELEASES}
-    bands singers musicians songs singles music* musik* musique* muziek* muzy* музык* музик*
+    bands bandas singers musicians songs singles music* musik* musique* muziek* muzy* музык* музик*
     rock pop jazz blues metal punk folk soul funk reggae ska hip_hop rap r&b indie grunge techno
     electronic disco gospel bluegrass country_music classical guitar* gitarr* drums piano bass
     vocal* synth* riff* chord* melod* lyric* chorus sing sings sang singing concert* konzert*

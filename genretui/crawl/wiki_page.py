@@ -55,6 +55,7 @@ class WikiPage:
     """The first paragraph."""
     bold_names: tuple[str, ...]
     """What the lead sets in bold: the subject's names."""
+    infobox: str
     infobox_classes: frozenset[str]
     infobox_labels: tuple[str, ...]
     categories: tuple[str, ...]
@@ -86,6 +87,7 @@ def parse(page: Page, wiki: Wiki) -> WikiPage:
         language=_attribute(tree, "html", "lang"),
         lead=_text(lead),
         bold_names=tuple(map(_text, lead.find_all(["b", "strong"]))) if lead else (),
+        infobox=infobox.get_text(" ") if infobox else "",
         infobox_classes=frozenset(infobox.get_attribute_list("class") if infobox else ()),
         infobox_labels=tuple(_labels(infobox)) if infobox else (),
         categories=categories,

@@ -7,6 +7,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import cached_property, partial
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -20,9 +21,9 @@ from genretui.library.pages import split_page_key
 from genretui.library.store import Library
 from genretui.pipeline.crawl_writer import Writer
 
-BACKLOG = 64
+_BACKLOG = 64
 """Events that may wait to be written. The spider is held back past that."""
-_SKETCHES = "sketches"
+_SKETCHES_AT_ONCE = 200
 
 T = TypeVar("T")
 
@@ -44,6 +45,7 @@ class LibraryKeeper:
         self._library = library
         self._state = CrawlState(library.database)
         self._writer = writer
+        self._sketches = _Sketches(library)
         self._sent_unjudged = True
 
     async def record(self, event: Event) -> None:
@@ -51,8 +53,11 @@ class LibraryKeeper:
         self._sent_unjudged |= isinstance(event, Refreshed) or (
             isinstance(event, Tried) and event.origin is Origin.GIVEN
         )
-        if self.inbox.qsize() > BACKLOG:
+        if self.inbox.qsize() > _BACKLOG:
             await self._ask(lambda: None)
+
+    def was_removed(self, job: Job) -> bool:
+        return self._writer.departed.get(job.artist_id, "") is None
 
     def has_left(self, job: Job) -> bool:
         return job.artist_id in self._writer.departed
@@ -75,11 +80,24 @@ class LibraryKeeper:
         return not await self._ask(lambda: self._state.is_users(url))
 
     async def new_holdings(self) -> AsyncIterator[tuple[Holding, bytes]]:
+        from genretui.crawl.reading import off_loop, read
+
         if not self._sent_unjudged:
             return
         self._sent_unjudged = False
-        for holding in await self._ask(self._take_holdings):
-            yield holding, await self._sketch(holding.page_key)
+        holdings = await self._ask(self._take_holdings)
+        for start in range(0, len(holdings), _SKETCHES_AT_ONCE):
+            batch = holdings[start : start + _SKETCHES_AT_ONCE]
+            keys = [holding.page_key for holding in batch]
+            sketches = await self._ask(partial(self._sketches.cached, keys))
+            made = {}
+            for key in set(keys) - set(sketches):
+                page = await self._ask(partial(self._sketches.page, key))
+                made[key] = (await off_loop(read, page)).sketch
+            await self._ask(partial(self._sketches.keep, made))
+            sketches |= made
+            for holding in batch:
+                yield holding, sketches[holding.page_key]
 
     def _take_holdings(self) -> list[Holding]:
         page_ids, self._writer.unjudged = self._writer.unjudged, []
@@ -87,21 +105,36 @@ class LibraryKeeper:
             return self._state.holdings()
         return [holding for id_ in page_ids for holding in self._state.holdings(id_)]
 
-    async def _sketch(self, page_key: str) -> bytes:
-        from genretui.crawl.reading import off_loop, read
-        from genretui.pipeline.caching import code_key
-
-        cache, key = self._library.cache, page_key + code_key("extract", "crawl")
-        if (sketch := await self._ask(lambda: cache.get(_SKETCHES, key))) is not None:
-            return sketch
-        digest, content_type = split_page_key(page_key)
-        packed = await self._ask(lambda: self._library.bodies.packed(digest))
-        page = Page(body=unpack(packed) if packed else b"", content_type=content_type)
-        reading = await off_loop(read, page)
-        await self._ask(lambda: cache.put(_SKETCHES, key, reading.sketch))
-        return reading.sketch
-
     async def _ask(self, work: Callable[[], T]) -> T:
         reply: Future[T] = Future()
         self.inbox.put(Question(work, reply))
         return await asyncio.wrap_future(reply)
+
+
+class _Sketches:
+    """The sketches by which copies are told, cached by page key."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+
+    def cached(self, keys: list[str]) -> dict[str, bytes]:
+        found = {key: self._library.cache.get(self._kind, key) for key in keys}
+        return {key: sketch for key, sketch in found.items() if sketch is not None}
+
+    def page(self, key: str) -> Page:
+        digest, content_type = split_page_key(key)
+        packed = self._library.bodies.packed(digest)
+        return Page(body=unpack(packed) if packed else b"", content_type=content_type)
+
+    def keep(self, sketches: dict[str, bytes]) -> None:
+        self._library.cache.put_many(self._kind, sketches)
+
+    @cached_property
+    def _kind(self) -> str:
+        """Of the present code. What other versions left is cleared away."""
+        from genretui.pipeline.caching import code_key
+
+        cache, kind = self._library.cache, f"sketches {code_key('extract', 'crawl')}"
+        for old in set(cache.kinds("sketches ")) - {kind}:
+            cache.discard(old, cache.keys(old))
+        return kind

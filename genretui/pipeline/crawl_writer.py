@@ -14,8 +14,8 @@ class Writer:
         self._state = CrawlState(library.database)
         self._lookups = Lookups(library.database)
         self._gained: dict[int, str] = {}
-        self.departed: set[int] = set()
-        """The artists that have been removed or renamed."""
+        self.departed: dict[int, str | None] = {}
+        """The new names of renamed artists, and None for removed ones."""
         self.unjudged: list[int] | None = None
         """Once it is a list, collects the ids of the pages that are stored without a verdict."""
 
@@ -26,7 +26,7 @@ class Writer:
         artist_id = event.job.artist_id
         name = self._state.name_of(artist_id)
         if name is None or artist_key(name) != artist_key(event.job.name):
-            self.departed.add(artist_id)
+            self.departed[artist_id] = name
         if name is None or not self._is_wanted(event):
             return None
         match event:

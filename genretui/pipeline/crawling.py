@@ -49,10 +49,14 @@ def leaves_loopback(library: Library, settings: CrawlSettings) -> bool:
 def ambiguities(library: Library) -> list[Ambiguity]:
     """The names that several musicians share, and that no URL has settled since."""
     state = CrawlState(library.database)
+    findings = list(Lookups(library.database).all())
+    with_article = {artist_id for artist_id, _, finding in findings if finding.article}
     return [
         Ambiguity(name, finding.choices)
-        for artist_id, name, finding in Lookups(library.database).all()
-        if finding.choices and set(state.given_urls(artist_id, _NOT_DROPPED)) <= set(finding.given)
+        for artist_id, name, finding in findings
+        if finding.choices
+        and artist_id not in with_article
+        and set(state.given_urls(artist_id, _NOT_DROPPED)) <= set(finding.given)
     ]
 
 
@@ -64,16 +68,17 @@ def settle(library: Library, artist: str, url: str) -> None:
 def twins(library: Library) -> list[Twins]:
     """Names that lead to one article. The one with the most pages comes first."""
     state = CrawlState(library.database)
-    by_article: defaultdict[str, dict[int, str]] = defaultdict(dict)
+    by_article: defaultdict[str, list[tuple[int, str, str]]] = defaultdict(list)
     for artist_id, name, finding in Lookups(library.database).all():
-        standing = state.standing(artist_id, finding.article)
-        if finding.canonical and standing and standing[1] is not Outcome.DROPPED:
-            by_article[finding.canonical][artist_id] = name
-    return [
-        Twins(tuple(names[id_] for id_ in sorted(names, key=state.held, reverse=True)), url)
-        for url, names in by_article.items()
-        if len(names) > 1
-    ]
+        if finding.article and finding.canonical:
+            by_article[finding.canonical].append((artist_id, name, finding.article))
+    found = []
+    for url, claims in by_article.items():
+        if len(claims) > 1:
+            claims.sort(key=lambda claim: -state.held(claim[0]))
+            names = {name: None for id_, name, page in claims if not state.has_dropped(id_, page)}
+            found.append(Twins(tuple(names), url))
+    return [group for group in found if len(group.artists) > 1]
 
 
 def not_found(library: Library) -> list[str]:

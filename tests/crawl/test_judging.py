@@ -1,0 +1,69 @@
+import pytest
+
+from genretui.core.pages import Page
+from genretui.crawl.copies import is_near_copy, sketch_of
+from genretui.crawl.judging import Topic, off_topic, stand_in
+from genretui.crawl.names import Names
+from genretui.crawl.reading import read
+from tests.crawl.sites import HTML, prose
+
+COOKIES = "We and our partners use cookies to store personal data. Accept all, or manage options."
+
+
+def flaw(name, title, text):
+    html = f"<title>{title}</title><article><p>{text}</p></article>"
+    reading = read(Page(body=html.encode(), content_type=HTML))
+    topic = Topic(Names([name]), in_known_language=True)
+    return stand_in(reading, topic.names) or off_topic(reading, topic, vouched_for=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "title", "text"),
+    [
+        ("Quillfire", "Review", "Quillfire play thrash metal at full speed."),
+        ("Quillfire", "Quillfire live", f"The band was on form. {prose(1)}"),
+        ("Quillfire", "Quillfire", f"{COOKIES} Quillfire made an album. {prose(1)}"),
+        ("Motörhead", "News", f"MOTORHEAD's tour starts. {prose(1)}"),
+        ("Salt & Smoke", "News", f"Salt and Smoke are back. {prose(1)}"),
+        ("The Beatles", "News", f"A Beatles song. {prose(1)}"),
+        ("AC/DC", "News", f"AC-DC are on tour. {prose(1)}"),
+        ("Bob Dylan", "News", f"{prose(1, 40)} Bob Dylan came. Dylan sang. {prose(2, 40)}"),
+        ("!!!", "News", f"The band !!! is back. {prose(1)}"),
+        ("404", "404 - a band", f"404 made an album. {prose(1)}"),
+        ("Cookie Crew", "Cookie Crew", "Cookie Crew rap. Cookie Crew made two albums."),
+        ("夜明けの電車", "記事", "新しいバンド夜明けの電車はアルバムを発表した。"),
+    ],
+)
+def test_pages_that_count(name, title, text):
+    assert flaw(name, title, text) is None
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "reason"),
+    [
+        ("Low", "", "has no text"),
+        ("low.test", "This domain may be for sale. Related: Low band, Low albums.", "parked"),
+        ("404 | Low", f"Low is a band. {prose(1, 30)}", "not found"),
+        ("Low", "Sorry, we couldn’t find that. Try other albums by Low.", "not found"),
+        ("Low", f"Before you continue to Low and more music. {COOKIES * 20}", "wall"),
+        ("News", f"The band played low and slow, below par. {prose(1)}", "does not name"),
+        ("News", f"{prose(1, 30)} Low opened the concert. {prose(2, 30)}", "in passing"),
+        ("Low", f"A Low is a region of falling air pressure. {prose(1)}", "something else"),
+    ],
+)
+def test_pages_that_do_not(title, text, reason):
+    assert reason in flaw("Low", title, text)
+
+
+@pytest.mark.parametrize("sentences", [6, 60, 600])
+def test_near_copies(sentences):
+    text = prose(1, sentences)
+    words = text.split()
+    edited = " ".join("changed" if place % 30 == 29 else word for place, word in enumerate(words))
+    excerpt = " ".join(words[: len(words) // 3])
+    quoting = f"{excerpt} {prose(2, sentences)}"
+    verdicts = [
+        is_near_copy(sketch_of(other), sketch_of(text))
+        for other in (text.upper(), edited, excerpt, quoting, prose(2, sentences), "")
+    ]
+    assert verdicts == [True, True, True, False, False, False]
