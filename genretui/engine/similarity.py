@@ -30,10 +30,10 @@ MapBlocks = Callable[[Callable[[Any, Any], Any], Any, list[Any]], Iterator[Any]]
 """Calls a function with one shared value and each block, and yields the results in order."""
 
 _FEW_QUERIES = 16  # Up to here, building the screen costs more than it saves.
-_DENSE_SHARE = 0.04  # BLAS beats a sparse product on terms in more than this share of documents.
+_DENSE_SHARE = 0.07  # BLAS beats a sparse product on terms in more than this share of documents.
 _DENSE_CELLS = 64_000_000
 _BLOCK_ROWS = 256
-_PAIR_COUNTS = 2_000_000  # Stored counts in one batch of exact cosines.
+_EXACT_QUERIES = 16  # Their tables fit in the CPU's cache.
 _FLOAT32_SLACK = 1e-3
 
 
@@ -87,9 +87,9 @@ class Similarity:
 
     def contributions(self, queries: csr_array, rows: Ints) -> csr_array:
         """Pairs x terms: each shared term's part of the cosine of a query and its row."""
-        others = self.counts[rows]
-        lengths = self._pair_lengths(queries, others, self.lengths(queries), rows)
-        parts = _scaled(queries.astype(np.float64).multiply(others), inverse(lengths), self._a2)
+        products = queries.astype(np.float64).multiply(self.counts[rows])
+        cosines = self.cosines(queries, np.arange(len(rows)), rows)
+        parts = _scaled(products, cosines * inverse(products @ self._a2), self._a2)
         parts.eliminate_zeros()
         return parts
 
@@ -113,26 +113,37 @@ class Similarity:
         return dots * self.inverse_least_lengths
 
     def cosines(self, queries: csr_array, query_rows: Ints, rows: Ints) -> Floats:
-        """Exactly, for each pair of a query and a row of the collection."""
-        query_lengths, cosines = self.lengths(queries), np.empty(len(rows))
-        step = max(1, _PAIR_COUNTS * self.counts.shape[0] // max(1, self.counts.nnz))
-        for start in range(0, len(rows), step):
-            batch = slice(start, start + step)
-            left, right = queries[query_rows[batch]].astype(np.float64), self.counts[rows[batch]]
-            lengths = self._pair_lengths(left, right, query_lengths[query_rows[batch]], rows[batch])
-            cosines[batch] = (left.multiply(right) @ self._a2) * inverse(lengths)
+        """Exactly, for each pair of a query and a row of the collection, in the queries' order."""
+        cosines = np.empty(len(rows))
+        for start in range(0, queries.shape[0], _EXACT_QUERIES):
+            pairs = slice(*np.searchsorted(query_rows, (start, start + _EXACT_QUERIES)))
+            if pairs.start < pairs.stop:
+                few = queries[start : start + _EXACT_QUERIES]
+                cosines[pairs] = self._few_cosines(few, query_rows[pairs] - start, rows[pairs])
         return cosines
 
-    def _pair_lengths(
-        self, left: csr_array, right: csr_array, left_lengths: Floats, rows: Ints
-    ) -> Floats:
-        """|i| × |j| in i's fold."""
-        lengths2 = self._least_lengths2[rows]
-        if self.held_out:
-            present = _with_data(left, np.ones(left.nnz))
-            lengths2 = lengths2 + present.multiply(_squared(right)) @ self._growth
-        lengths: Floats = left_lengths * np.sqrt(lengths2)
-        return lengths
+    def _few_cosines(self, queries: csr_array, query_rows: Ints, rows: Ints) -> Floats:
+        # Each query gets a short dense table of its terms' weights, and the tables lie end to end.
+        # Pointing a row's columns into its query's table makes a sum over shared terms a product.
+        width = queries.nnz + 1
+        slot_of = np.zeros(queries.shape[1], dtype=np.int32)  # Slot 0 is for all other terms.
+        slot_of[queries.indices] = np.arange(1, width)
+        tables = np.arange(queries.shape[0], dtype=np.int32) * width
+        own_slots = slot_of[queries.indices] + np.repeat(tables, np.diff(queries.indptr))
+        weights, growth = np.zeros((2, len(tables) * width))
+        weights[own_slots] = queries.data * self._a2[queries.indices]
+        growth[own_slots] = self._growth[queries.indices]
+
+        others = self.counts[rows]
+        slots = slot_of.take(others.indices) + np.repeat(tables[query_rows], np.diff(others.indptr))
+        pointed = csr_array(
+            (others.data.astype(np.float64), slots, others.indptr), (len(rows), len(weights))
+        )
+        dots = pointed @ weights
+        pointed.data **= 2
+        lengths = np.sqrt(self._least_lengths2[rows] + pointed @ growth)
+        cosines: Floats = dots * inverse(self.lengths(queries)[query_rows] * lengths)
+        return cosines
 
     def _idf(self, df: Ints) -> Floats:
         """0 for a term that the collection lacks."""

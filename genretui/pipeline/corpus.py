@@ -25,7 +25,7 @@ from genretui.text.matrix import TermCounts, stack, summing
 PageKeys = tuple[str, ...]
 
 _KEPT_VARIANTS = 4  # Methods or ways of counting whose caches are kept at once.
-_SECONDS_A_TEXT = 0.0004
+_SECONDS_A_TEXT = 0.0002
 _SECONDS_A_BATCH = 1.0
 
 
@@ -122,9 +122,9 @@ def _count(
     on_progress(Progress("Reading pages", done, len(documents)))
     for counted, texts in workers.map(work, batches, seconds=seconds):
         reader.remember(texts)
-        done += len(counted.row_ends) - 1
+        done += counted.counts.shape[0]
         on_progress(Progress("Reading pages", done, len(documents)))
-        yield TermCounts.from_tally(counted)
+        yield counted
 
 
 def _is_html(page_key: str) -> bool:

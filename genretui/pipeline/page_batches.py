@@ -9,7 +9,8 @@ import zstandard
 from genretui.core.pages import HTML_TYPES, doc_type_of
 from genretui.extract.decoding import decode
 from genretui.library.bodies import unpack
-from genretui.text.counting import Counting, Tally, tally
+from genretui.text.counting import Counting, count_terms
+from genretui.text.matrix import TermCounts
 
 CACHED_TEXT = "text/plain; charset=utf-8"
 
@@ -37,7 +38,7 @@ def texts_of(pages: Sequence[PackedPage], method: str) -> list[str]:
 
 def count_batch(
     documents: Sequence[Sequence[PackedPage]], *, method: str, counting: Counting
-) -> tuple[Tally, dict[str, bytes]]:
+) -> tuple[TermCounts, dict[str, bytes]]:
     """A row of counts for each document, and the newly extracted texts, packed, by page key."""
     pages = [page for document in documents for page in document]
     texts = texts_of(pages, method)
@@ -47,7 +48,9 @@ def count_batch(
         if page.is_html
     }
     remaining = iter(texts)
-    return tally((islice(remaining, len(document)) for document in documents), counting), fresh
+    return count_terms(
+        (islice(remaining, len(document)) for document in documents), counting
+    ), fresh
 
 
 def _extract(pages: Sequence[PackedPage], method: str) -> list[str]:

@@ -11,7 +11,7 @@ from genretui.core.names import did_you_mean, genre_key
 from genretui.core.settings import Settings, TextOptions
 from genretui.engine.model import Dataset, Ints
 from genretui.extract.decoding import decode
-from genretui.text.counting import Counting, tally
+from genretui.text.counting import Counting, count_terms
 from genretui.text.matrix import TermCounts
 from genretui.text.options import Rewriter, genre_words, most_frequent
 from genretui.text.tokens import tokens
@@ -53,8 +53,7 @@ def prepare(
 
 def count_texts(texts: Iterable[str], options: TextOptions) -> TermCounts:
     """Counts for texts that are not in a library, before any `Rewriter`."""
-    counted = tally(([text] for text in texts), Counting.for_options(options))
-    return TermCounts.from_tally(counted).tidy()
+    return count_terms(([text] for text in texts), Counting.for_options(options)).tidy()
 
 
 def _dataset(

@@ -21,7 +21,7 @@ Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 Shared = TypeVar("Shared")
 
-_WORTH_PROCESSES = 0.6  # Seconds of work. Starting a pool takes about a third of that.
+_WORTH_PROCESSES = 1.0  # Seconds of work. Starting a pool takes about 0.4.
 _ONE_BLAS_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 

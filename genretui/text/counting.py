@@ -1,15 +1,16 @@
-"""Counting the tokens of many documents. No numpy here, so that workers start quickly."""
+"""Counting the tokens of many documents."""
 
-from array import array
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count, filterfalse
+from functools import cache
 from typing import Self
 
 from genretui.core.settings import TextOptions
+from genretui.text.chunks import chunks_of, count_chunks
+from genretui.text.matrix import TermCounts
 from genretui.text.numbers import mark_dates
-from genretui.text.tokens import chunks, tokens_of_chunk
+from genretui.text.tokens import tokens
 
 
 @dataclass(frozen=True)
@@ -24,50 +25,31 @@ class Counting:
         return cls(options.word_ngrams, options.numbers in ("drop", "fold"))
 
 
-@dataclass(frozen=True)
-class Tally:
-    """The counts of a batch, as compressed sparse rows over its own terms."""
-
-    terms: str
-    """One a line."""
-    row_ends: "array[int]"
-    columns: "array[int]"
-    counts: "array[int]"
-
-
-def tally(documents: Iterable[Iterable[str]], counting: Counting) -> Tally:
-    """One row for each document, which is the texts of its pages."""
-    column_of: defaultdict[bytes, int] = defaultdict(count().__next__)
-    row_ends, columns, counts = array("i", [0]), array("i"), array("i")
-    for pages in documents:
-        texts = map(mark_dates, pages) if counting.dates else pages
-        if counting.word_ngrams == 1:
-            counted = _count_tokens(texts)
-        else:
-            counted = _count_phrases(texts, counting.word_ngrams)
-        columns.fromlist(list(map(column_of.__getitem__, counted)))
-        counts.fromlist(list(counted.values()))
-        row_ends.append(len(columns))
-    return Tally(b"\n".join(column_of).decode(), row_ends, columns, counts)
+def count_terms(documents: Iterable[Iterable[str]], counting: Counting) -> TermCounts:
+    """One row for each document, which is the texts of its pages. The terms are in no order."""
+    if counting.dates:
+        documents = (map(mark_dates, pages) for pages in documents)
+    if counting.word_ngrams == 1:
+        return count_chunks(map("\n".join, documents)).rewrite(_tokens_of_chunk)
+    tokens_of = cache(_tokens_of_chunk)
+    return TermCounts.from_counters(
+        _phrases(
+            ([token for chunk in chunks_of(text) for token in tokens_of(chunk)] for text in pages),
+            counting.word_ngrams,
+        )
+        for pages in documents
+    )
 
 
-def _count_tokens(texts: Iterable[str]) -> Counter[bytes]:
-    counted = Counter(chunks("\n".join(texts)))
-    unfinished = list(filterfalse(bytes.isalnum, counted))
-    for chunk, times in [(chunk, counted.pop(chunk)) for chunk in unfinished]:
-        for token in tokens_of_chunk(chunk):
-            counted[token] += times
-    return counted
+def _tokens_of_chunk(chunk: str) -> Sequence[str]:
+    return (chunk,) if chunk.isascii() and chunk.isalnum() else tokens(chunk)
 
 
-def _count_phrases(texts: Iterable[str], longest: int) -> Counter[bytes]:
+def _phrases(pages: Iterable[list[str]], longest: int) -> Counter[str]:
     """Runs of up to `longest` tokens, a space apart. None crosses from one page to the next."""
-    counted: Counter[bytes] = Counter()
-    for text in texts:
-        words: list[bytes] = []
-        for chunk in chunks(text):
-            words += (chunk,) if chunk.isalnum() else tokens_of_chunk(chunk)
+    counted: Counter[str] = Counter()
+    for words in pages:
         for length in range(1, longest + 1):
             runs = zip(*(words[start:] for start in range(length)), strict=False)
-            counted.update(map(b" ".join, runs))
+            counted.update(map(" ".join, runs))
     return counted

@@ -1,16 +1,15 @@
 """Term counts as a sparse matrix with named columns."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress, count
+from itertools import chain, compress, count
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
-
-from genretui.text.counting import Tally
 
 
 @dataclass(frozen=True)
@@ -20,10 +19,15 @@ class TermCounts:
     """Documents x terms, int32."""
 
     @classmethod
-    def from_tally(cls, tally: Tally) -> Self:
-        terms = tally.terms.split("\n") if tally.terms else []
-        parts = tuple(map(np.asarray, (tally.counts, tally.columns, tally.row_ends)))
-        return cls(terms, csr_array(parts, shape=(len(tally.row_ends) - 1, len(terms))))
+    def from_counters(cls, counters: Iterable[Mapping[str, int]]) -> Self:
+        column_of = _numbering()
+        counts, columns, ends = array("i"), array("i"), array("i", [0])
+        for counter in counters:
+            counts.extend(counter.values())
+            columns.extend(map(column_of.__getitem__, counter))
+            ends.append(len(columns))
+        parts = tuple(map(np.asarray, (counts, columns, ends)))
+        return cls(list(column_of), csr_array(parts, shape=(len(ends) - 1, len(column_of))))
 
     def rows(self, wanted: NDArray[np.intp]) -> csr_array:
         """Some rows, given in rising order. All of them cost no copy."""
@@ -44,9 +48,10 @@ class TermCounts:
 
     def rewrite(self, replacements: Callable[[str], Sequence[str]]) -> "TermCounts":
         """Give each term's counts to its replacements, of which there may be none or several."""
-        column_of: defaultdict[str, int] = defaultdict(count().__next__)
-        groups = [[column_of[new] for new in replacements(term)] for term in self.terms]
-        return TermCounts(list(column_of), self.counts @ summing(groups, len(column_of))).tidy()
+        groups, column_of = list(map(replacements, self.terms)), _numbering()
+        columns = list(map(column_of.__getitem__, chain.from_iterable(groups)))
+        sums = _ones(list(map(len, groups)), columns, len(column_of))
+        return TermCounts(list(column_of), self.counts @ sums)
 
     def in_columns(self, terms: Sequence[str]) -> csr_array:
         """The counts under another vocabulary. Terms that it lacks are left out."""
@@ -57,7 +62,7 @@ class TermCounts:
 
 def stack(parts: Iterable[TermCounts]) -> TermCounts:
     """The rows of all the parts, over the union of their terms."""
-    column_of: defaultdict[str, int] = defaultdict(count().__next__)
+    column_of = _numbering()
     pieces = []
     for part in parts:
         columns = np.fromiter(map(column_of.__getitem__, part.terms), np.int32, len(part.terms))
@@ -69,6 +74,14 @@ def stack(parts: Iterable[TermCounts]) -> TermCounts:
 
 def summing(groups: Sequence[Sequence[int]], width: int) -> csr_array:
     """A matrix whose row i has a 1 in each column of `groups[i]`."""
-    ends = np.cumsum([0, *map(len, groups)], dtype=np.int32)
-    columns = np.array([column for group in groups for column in group], dtype=np.int32)
-    return csr_array((np.ones_like(columns), columns, ends), shape=(len(groups), width))
+    return _ones(list(map(len, groups)), list(chain.from_iterable(groups)), width)
+
+
+def _ones(row_sizes: list[int], columns: list[int], width: int) -> csr_array:
+    ends, indices = np.cumsum([0, *row_sizes], dtype=np.int32), np.array(columns, dtype=np.int32)
+    return csr_array((np.ones_like(indices), indices, ends), shape=(len(row_sizes), width))
+
+
+def _numbering() -> defaultdict[str, int]:
+    """Gives each new key the next number."""
+    return defaultdict(count().__next__)

@@ -26,7 +26,7 @@ class Rewriter:
     def apply(self, counted: TermCounts) -> TermCounts:
         options = self.options
         if options.stem or options.lemmas or options.char_ngrams or options.numbers:
-            return counted.rewrite(self._replacements())
+            return counted.rewrite(self._replacements()).tidy()
         if self.unwanted:
             wanted = [self.unwanted.isdisjoint(term.split(" ")) for term in counted.terms]
             return counted.keep(np.array(wanted, dtype=bool))

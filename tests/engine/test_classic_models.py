@@ -67,7 +67,7 @@ def test_generated_collections_agree_with_the_slow_version(rows):
 
 def test_blocks_and_the_sparse_screen_agree_with_the_slow_version(monkeypatch):
     monkeypatch.setattr(similarity, "_BLOCK_ROWS", 16)
-    monkeypatch.setattr(similarity, "_PAIR_COUNTS", 1000)
+    monkeypatch.setattr(similarity, "_EXACT_QUERIES", 5)
     rows = topical_rows(70)
     check_against_slow(
         [(name, genre if n % 9 else None, text) for n, (name, genre, text) in enumerate(rows)]

@@ -1,4 +1,5 @@
 from collections import Counter
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 from genretui.core.errors import OptionError
 from genretui.core.settings import Settings, TextOptions
 from genretui.pipeline.vocabulary import count_texts, prepare
+from genretui.text import chunks
 from genretui.text.tokens import tokens
 from tests.engine import slow
 
@@ -38,9 +40,12 @@ def test_tokens(text, expected):
     assert tokens(text) == slow.tokens(text) == expected.split()
 
 
-@given(st.text() | st.text("aZ9 <=>'\u0301\u0338\u00a0é–音かー\n"))
-def test_the_quick_count_is_the_count_of_the_tokens(text):
-    assert terms(text) == Counter(tokens(text))
+@given(st.lists(st.text() | st.text("aZ9 <=>'\u0301\u0338\u00a0é–音かー\n") | st.text("ab ")))
+def test_the_quick_count_is_the_count_of_the_tokens(texts):
+    with patch.object(chunks, "_GROUP_BYTES", 20):
+        counted = count_texts(texts, TextOptions())
+    rows = [Counter(dict(zip(counted.terms, row, strict=True))) for row in counted.counts.toarray()]
+    assert rows == [Counter(tokens(text)) for text in texts]
 
 
 @pytest.mark.parametrize(
