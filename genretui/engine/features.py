@@ -1,9 +1,13 @@
 """What the learned models and the map learn from: sublinear tf-idf vectors of unit length."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from genretui.engine.model import Floats
+
+Singles = NDArray[np.float32]
+"""For N x N matrices, where single precision halves the time and the memory."""
 
 
 def inverse_frequencies(counts: csr_array) -> Floats:

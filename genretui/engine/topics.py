@@ -1,34 +1,54 @@
 """Latent semantic analysis: the few directions along which documents differ most."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from genretui.engine.features import Singles
 from genretui.engine.model import Floats
 
+SPARE_DIRECTIONS = 8
 
-def leading_axes(
-    vectors: csr_array, count: int, passes: int, gram: NDArray[np.float32] | None = None
-) -> tuple[Floats, Floats]:
-    """At most `count` orthonormal axes (terms x axes) and their eigenvalues, strongest first.
 
-    Found by subspace iteration, which is quicker if `gram` holds vectors x vectorsᵀ.
-    """
-    rows = vectors.shape[0]
-    single = vectors.astype(np.float32)
-    basis: NDArray[Any] = np.random.default_rng(0).standard_normal((rows, min(count + 8, rows)))
+@dataclass(frozen=True)
+class Topics:
+    """Strongest first."""
+
+    places: Floats
+    """Documents x topics: where each document lies."""
+    recipes: Floats
+    """Documents x topics: each topic's axis as a mixture of the documents' vectors."""
+    strengths: Floats
+    """Eigenvalues."""
+
+
+def find_topics(vectors: csr_array, count: int, passes: int, gram: Singles | None = None) -> Topics:
+    """At most `count` topics, by subspace iteration. Given vectors x vectorsᵀ, it is quicker."""
+    single = vectors.astype(np.float32) if gram is None else vectors
+
+    def gram_times(columns: Floats) -> Floats:
+        narrow = columns.astype(np.float32)
+        return (single @ (single.T @ narrow) if gram is None else gram @ narrow).astype(np.float64)
+
+    shape = vectors.shape[0], count + SPARE_DIRECTIONS
+    basis = np.random.default_rng(0).standard_normal(shape)
     for _ in range(passes):
-        basis = basis.astype(np.float32)
-        basis = np.linalg.qr(single @ (single.T @ basis) if gram is None else gram @ basis).Q
-    spanning = (single.T @ basis).astype(np.float64)
-    strengths, rotation = np.linalg.eigh(spanning.T @ spanning)
-    kept = np.flatnonzero(strengths > 1e-6)[::-1][:count]
-    return spanning @ (rotation[:, kept] / np.sqrt(strengths[kept])), strengths[kept]
+        basis = gram_times(basis)
+        basis = basis @ _whitening(basis.T @ basis, floor=1e-12)[0]
+    image = gram_times(basis)
+    rotation, strengths = _whitening(basis.T @ image, floor=1e-6)
+    return Topics(image @ rotation[:, :count], basis @ rotation[:, :count], strengths[:count])
+
+
+def _whitening(products: Floats, floor: float) -> tuple[Floats, Floats]:
+    """R with Rᵀ products R = I, and the eigenvalues. Those under `floor` x the greatest go."""
+    values, directions = np.linalg.eigh(products)
+    kept = np.flatnonzero(values > floor * values.max(initial=0))[::-1]
+    return directions[:, kept] / np.sqrt(values[kept]), values[kept]
 
 
 def unit_rows(points: Floats) -> Floats:
     """Each row scaled to length 1; a row of zeros stays as it is."""
-    scaled: Floats = points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-9)
+    scaled: Floats = points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-6)
     return scaled

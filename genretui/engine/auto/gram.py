@@ -1,16 +1,13 @@
 """The cosine of every pair of documents, and the inverse that kernel ridge regression needs."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import lapack
 from scipy.sparse import csr_array
 
-from genretui.engine.model import Floats
-
-Singles = NDArray[np.float32]
+from genretui.engine.features import Singles
 
 # Above this share of the documents, a term costs less in a dense product than in a sparse one.
-DENSE_SHARE = 1 / 40
+DENSE_SHARE = 1 / 22
 BLOCK = 512
 
 
@@ -30,13 +27,13 @@ def gram_matrix(vectors: csr_array) -> Singles:
     return gram
 
 
-def ridge_inverse(gram: Singles, constant: float, penalty: float) -> Floats:
+def ridge_inverse(gram: Singles, constant: float, penalty: float) -> Singles:
     """(gram + constant + penalty x I)⁻¹, by Cholesky's method."""
     kernel = gram + np.float32(constant)
     kernel[np.diag_indices_from(kernel)] += penalty
     # LAPACK works in place on the transpose, and fills one triangle.
     factor, _ = lapack.spotrf(kernel.T, lower=True, overwrite_a=True)
     triangle, _ = lapack.spotri(factor, lower=True, overwrite_c=True)
-    inverse: Floats = np.add(triangle, triangle.T, dtype=np.float64, order="C")
+    inverse: Singles = np.add(triangle, triangle.T, order="C")
     inverse[np.diag_indices_from(inverse)] /= 2
     return inverse

@@ -17,10 +17,10 @@ class Panel:
         self._targets = data.memberships.astype(np.float64)
         self._space = Space(data)
         self._words = word_ridge(self._space, self._targets)
-        self._centroids = Centroids(self._space, self._targets)
-        self._likelihood = WordLikelihood(self._space, self._targets)
-        self._topic_ridges: dict[NameColumns, TopicRidge] = {}
         self.testable = self._words.testable
+        self._centroids = Centroids(self._space, self._targets)
+        self._likelihood = WordLikelihood(self._space, self._targets, self.testable)
+        self._topic_ridges: dict[NameColumns, TopicRidge] = {}
 
     def name_columns(self, known: Bools) -> NameColumns:
         """The words that name the known rows' genres. Even the list of genres comes from labels."""

@@ -9,16 +9,17 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from genretui.engine.auto.gram import Singles, gram_matrix
+from genretui.engine.auto.gram import gram_matrix
 from genretui.engine.auto.mentions import GenreNames
 from genretui.engine.features import (
+    Singles,
     inverse_frequencies,
     scale_to_unit_rows,
     unit_vectors,
     with_values,
 )
 from genretui.engine.model import Dataset, Floats
-from genretui.engine.topics import leading_axes, unit_rows
+from genretui.engine.topics import find_topics, unit_rows
 
 EXACT_LIMIT = 7000
 """The most documents for which N x N matrices are held."""
@@ -65,22 +66,22 @@ class Space:
         self._usual_rate, self._rate_spread = rate.mean(axis=0), rate.std(axis=0) + 1e-3
         self._usual_parts = parts.mean(axis=0)
 
-        self._axes, as_if_unseen = self._find_topics()
-        self.points = self._points(counts, shared, self.vectors @ self._axes * as_if_unseen)
+        count, passes = min(TOPICS, 2 + self.size // 4), 2 if self.gram is None else 4
+        self._topics = find_topics(self.vectors, count, passes, self.gram)
+        # Each document pulled the axes towards itself, as no query can. The weakest topic shows
+        # how much strength comes of that alone.
+        strengths = self._topics.strengths
+        as_if_unseen = self._topics.places * (1 - 0.8 * strengths[-1] / strengths)
+        self.points = self._points(counts, shared, as_if_unseen)
 
     def locate(self, counts: csr_array) -> Points:
         words = unit_vectors(counts, self._idf)
         return self._points(counts, words, words @ self._axes)
 
-    def _find_topics(self) -> tuple[Floats, Floats]:
-        """The axes, and the share of each that is not just documents pulling it to themselves."""
-        count = min(TOPICS, 2 + self.size // 4)
-        axes, strengths = leading_axes(
-            self.vectors, count, 2 if self.gram is None else 4, self.gram
-        )
-        noise = 0.8 * strengths[-1:]
-        # The first axis is only what all documents have in common.
-        return np.ascontiguousarray(axes[:, 1:]), 1 - noise / strengths[1:]
+    @cached_property
+    def _axes(self) -> Floats:
+        axes: Floats = self.vectors.T @ self._topics.recipes
+        return axes
 
     def _count_names(self, counts: csr_array) -> tuple[Floats, Floats]:
         whole, parts = self.names.count(counts)
@@ -91,7 +92,7 @@ class Space:
         rate, parts = self._count_names(counts)
         return Points(
             words,
-            unit_rows(topics),
+            unit_rows(topics[:, 1:]),  # The first is only what all documents have in common.
             words[:, self.names.columns].toarray(),
             (rate - self._usual_rate) / self._rate_spread,
             parts - self._usual_parts,

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+from scipy.linalg import cholesky, solve_triangular
 
 from genretui.engine.auto.space import Points, Space
 from genretui.engine.model import Bools, Floats, Ints
@@ -32,9 +33,11 @@ class TopicRidge:
 
     def left_out(self, known: Bools, rows: Ints) -> Floats:
         hidden, inputs = self._inputs[~known], self._inputs[rows]
-        solved = inputs @ np.linalg.inv(self._system - hidden.T @ hidden)
-        leverage = np.einsum("ij,ij->i", solved, inputs)[:, None]
-        fitted = solved @ (self._inputs.T @ (self.targets * known[:, None]))
+        factor = cholesky(self._system - hidden.T @ hidden, lower=True)
+        whitened = solve_triangular(factor, inputs.T, lower=True, check_finite=False)
+        leverage = np.einsum("ji,ji->i", whitened, whitened)[:, None]
+        moments = self._inputs.T @ (self.targets * known[:, None])
+        fitted = whitened.T @ solve_triangular(factor, moments, lower=True)
         scores: Floats = (fitted - leverage * self.targets[rows]) / (1 - leverage)
         return scores
 

@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 
 import numpy as np
+from scipy.linalg import cholesky, solve_triangular
 
 from genretui.engine.auto.gram import ridge_inverse
 from genretui.engine.auto.space import Points, Space
@@ -47,20 +48,26 @@ class ExactRidge(WordRidge):
     def __init__(self, space: Space, targets: Floats) -> None:
         super().__init__(space, targets)
         assert space.gram is not None
-        self._inverse = ridge_inverse(space.gram, CONSTANT, PENALTY)
+        inverse = ridge_inverse(space.gram, CONSTANT, PENALTY)
+        # With the diagonal apart, Yᵢ never enters row i's score, not even as rounding noise.
+        self._diagonal = inverse.diagonal().copy()
+        np.fill_diagonal(inverse, 0)
+        self._off_diagonal = inverse
 
     def left_out(self, known: Bools, rows: Ints) -> Floats:
-        # Without the rows h, the inverse is A - A[:, h] A[h, h]⁻¹ A[h, :].
-        hidden = self._inverse[~known]
-        removal = np.linalg.inv(hidden[:, ~known]) @ hidden
-        targets = self.targets * known[:, None]
-        coefficients = self._inverse @ targets - removal.T @ (hidden @ targets)
-        diagonal = self._inverse.diagonal() - np.einsum("hi,hi->i", hidden, removal)
-        scores: Floats = targets[rows] - coefficients[rows] / diagonal[rows, None]
-        return scores
+        # Without the rows h, the inverse is A - A[:, h] A[h, h]⁻¹ A[h, :], or A - RᵀR.
+        hidden = self._off_diagonal[~known]
+        factor = cholesky(hidden[:, ~known] + np.diag(self._diagonal[~known]), lower=True)
+        r = solve_triangular(factor, hidden, lower=True, check_finite=False)
+        r_diagonal = np.einsum("hi,hi->i", r, r)[:, None]
+        targets = (self.targets * known[:, None]).astype(np.float32)
+        pull = self._off_diagonal @ targets - r.T @ (r @ targets) + r_diagonal * targets
+        scores: Floats = -pull[rows] / (self._diagonal[:, None] - r_diagonal)[rows]
+        return scores.astype(np.float64)
 
     def _coefficients(self) -> Floats:
-        return self._inverse @ self.targets
+        spread = self._off_diagonal @ self.targets.astype(np.float32)
+        return spread + self._diagonal[:, None] * self.targets
 
 
 class IterativeRidge(WordRidge):

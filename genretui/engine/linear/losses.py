@@ -34,7 +34,7 @@ class PerceptronCriterion(Loss):
     """max(0, 1 - sz), where s is +1 or -1. An SGD step on it is Rosenblatt's rule with a margin."""
 
     title = "perceptron criterion"
-    steepness = 1.0
+    steepness = 2.0
 
     def total(self, z: Floats, y: Floats) -> float:
         return float(np.maximum(0, 1 - (2 * y - 1) * z).sum())

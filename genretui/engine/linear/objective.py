@@ -20,6 +20,8 @@ class Objective:
     penalty: float
 
     def batch(self, rows: Ints) -> "Objective":
+        if len(rows) == len(self.targets):
+            return self
         return replace(self, inputs=self.inputs[rows], targets=self.targets[rows])
 
     def value(self, weights: Floats) -> float:

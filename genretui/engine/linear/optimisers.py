@@ -98,7 +98,7 @@ class Newton(Optimiser):
     def run_epoch(self, batches: Iterable[Ints]) -> None:
         objective = self.objective
         gradient = objective.gradient(self.weights)
-        step = self.rate * conjugate_gradients(objective.hessian(self.weights), gradient, 0.1)
+        step = self.rate * conjugate_gradients(objective.hessian(self.weights), gradient, 0.2)
         before = objective.value(self.weights)
         for _ in range(60):
             moved = self.weights - step

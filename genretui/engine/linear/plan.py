@@ -24,9 +24,14 @@ class Method:
     rate: float
     scales_rate: bool = True
     """Whether `rate` is in units of the longest step that is safe on the data."""
-    takes_batch_size: bool = False
     patience: int = 5
     """How many epochs without progress mean that training has converged."""
+    coasting: int = 0
+    """How many steps it may take to come back after it overshoots."""
+
+    @property
+    def takes_batch_size(self) -> bool:
+        return self.batch_size not in (None, 1)
 
 
 METHODS = {
@@ -34,14 +39,10 @@ METHODS = {
         "Newton's method", optimisers.Newton, 50, None, 1.0, scales_rate=False, patience=1
     ),
     "gd": Method("gradient descent", optimisers.Descent, 3000, None, 1.5),
-    "sgd": Method("stochastic gradient descent", optimisers.StochasticDescent, 200, 1, 0.5),
-    "minibatch": Method(
-        "mini-batch descent", optimisers.Descent, 500, 32, 1.0, takes_batch_size=True
-    ),
-    "momentum": Method("momentum", optimisers.Momentum, 500, 128, 0.5, takes_batch_size=True),
-    "adam": Method(
-        "Adam", optimisers.Adam, 500, 128, 0.02, scales_rate=False, takes_batch_size=True
-    ),
+    "sgd": Method("stochastic gradient descent", optimisers.StochasticDescent, 500, 1, 0.5),
+    "minibatch": Method("mini-batch descent", optimisers.Descent, 1000, 32, 1.0),
+    "momentum": Method("momentum", optimisers.Momentum, 1000, 128, 0.5, coasting=50),
+    "adam": Method("Adam", optimisers.Adam, 1000, 128, 0.01, scales_rate=False, coasting=100),
 }
 
 
@@ -52,7 +53,13 @@ class Plan:
     rate: float
     epochs: int
     batch_size: int
+    batches: int
+    """In an epoch."""
     penalty: float
+
+    @property
+    def patience(self) -> int:
+        return max(self.method.patience, self.method.coasting // self.batches)
 
     def __str__(self) -> str:
         return (
@@ -99,6 +106,7 @@ def make_plan(model: str, options: TrainOptions, inputs: csr_array) -> Plan:
         options.rate or float(f"{rate:.2g}"),
         options.epochs or method.epochs,
         batch_size,
+        math.ceil(rows / batch_size),
         penalty,
     )
 

@@ -1,6 +1,7 @@
 """The training loop: epochs, the test of convergence and the test of divergence."""
 
 from dataclasses import dataclass
+from statistics import median
 
 import numpy as np
 
@@ -26,11 +27,11 @@ class Training:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        epochs = len(self.losses) - 1
+        state = f"at epoch {len(self.losses) - 1:,}, with loss {min(self.losses):.4g}"
         outcome = (
-            f"Converged at epoch {epochs:,}, with loss {min(self.losses):.4g}."
+            f"Converged {state}."
             if self.converged
-            else f"Not converged: the loss was still moving at epoch {epochs:,}. Allow more epochs."
+            else f"Not converged {state}. Allow more epochs, or try another rate."
         )
         return f"Minimised the {self.plan}.", outcome
 
@@ -38,15 +39,14 @@ class Training:
 def minimise(objective: Objective, plan: Plan, seed: int, on_progress: OnProgress) -> Training:
     optimiser = plan.method.optimiser(objective, plan.rate)
     random = np.random.default_rng(seed)
-    rows = len(objective.targets)
     best = optimiser.weights.copy()
     losses = [objective.value(best)]
     on_progress(Progress("Training", 0, plan.epochs, losses[0]))
-    while len(losses) <= plan.epochs and not _has_settled(losses, plan):
-        order = random.permutation(rows)
+    while len(losses) <= plan.epochs and not _has_converged(losses, plan.patience):
+        order = random.permutation(len(objective.targets))
         # Overflow is how divergence shows, and is reported below.
         with np.errstate(all="ignore"):
-            optimiser.run_epoch(np.array_split(order, -(-rows // plan.batch_size)))
+            optimiser.run_epoch(np.array_split(order, plan.batches))
             loss = objective.value(optimiser.weights)
         if not loss <= RUNAWAY * losses[0]:
             raise _diverged(plan, [*losses, loss])
@@ -54,20 +54,25 @@ def minimise(objective: Objective, plan: Plan, seed: int, on_progress: OnProgres
             best = optimiser.weights.copy()
         on_progress(Progress("Training", len(losses), plan.epochs, loss))
         losses.append(loss)
+        if len(losses) > 4 * plan.patience and min(losses[-4 * plan.patience :]) > losses[0]:
+            break
     if losses[-1] > (1 + TOLERANCE) * losses[0]:
         raise _diverged(plan, losses)
-    return Training(plan, best, tuple(losses), _has_settled(losses, plan))
+    return Training(plan, best, tuple(losses), _has_converged(losses, plan.patience))
 
 
-def _has_settled(losses: list[float], plan: Plan) -> bool:
-    """Whether the last few epochs took less than a thousandth of the first loss off the lowest."""
-    patience = plan.method.patience
+def _has_converged(losses: list[float], patience: int) -> bool:
+    """Whether the loss has all but stopped falling, and is staying near its lowest.
+
+    Both are judged against the fall so far, so that a tiny rate does not pass for convergence.
+    """
     if len(losses) <= patience:
         return False
-    return (
-        min(losses[:-patience]) - min(losses[-patience:])
-        <= TOLERANCE * min(losses) + 1e-5 * losses[0]
-    )
+    lowest, recent = min(losses), losses[-patience:]
+    fall = losses[0] - lowest
+    gain = min(losses[:-patience]) - lowest
+    stopped = gain <= TOLERANCE * min(fall, lowest + fall / 10)
+    return stopped and median(recent) - lowest <= fall / 50
 
 
 def _diverged(plan: Plan, losses: list[float]) -> DivergedError:
