@@ -68,6 +68,8 @@ class Lookup:
     async def _follow_namesakes(self, article: Article, depth: int) -> None:
         is_list = article.subject is Subject.LIST
         links = [link for link in article.structure.links if is_list or link.in_hatnote]
+        if article.subject is Subject.OTHER:
+            links += [link for link in article.structure.links if _names_a_musician(link)]
         namesakes = [link for link in links if same_name(link.title, self._name)]
         source = article.page.url or ""
         for link in _with(Subject.MUSICIAN, namesakes)[:_MOST_NAMESAKES]:
@@ -77,7 +79,7 @@ class Lookup:
         for link in _with(None, namesakes)[:_MOST_UNDESCRIBED]:
             await self._explore(link.title, source, depth)
         if not self._musicians:
-            others = [link for link in links if link not in namesakes]
+            others = [x for x in links if (is_list or x.in_hatnote) and x not in namesakes]
             for link in _with(Subject.MUSICIAN, others)[:_MOST_UNDESCRIBED]:
                 await self._try_stage_name(link.title, source)
 
@@ -104,6 +106,10 @@ class Lookup:
 
 def _with(subject: Subject | None, links: Iterable[WikiLink]) -> list[WikiLink]:
     return list({link.title: link for link in links if _promised(link) is subject}.values())
+
+
+def _names_a_musician(link: WikiLink) -> bool:
+    return subject_by_title(link.title) is Subject.MUSICIAN
 
 
 def _promised(link: WikiLink) -> Subject | None:

@@ -72,8 +72,8 @@ def subject_in(description: str) -> Subject | None:
         return None
     # Japanese, Chinese and Korean end on the head word.
     head, subject = found[-1 if _ENDS_UNSPACED.search(text) else 0]
-    musician = words.MUSICIAN.search(text, head.end())
-    if subject is Subject.OTHER and musician:
+    musicians = (match for match, kind in found if kind is Subject.MUSICIAN)
+    if subject is Subject.OTHER and (musician := next(musicians, None)):
         between = text[head.end() : musician.start()]
         if _ADJECTIVES.fullmatch(between) and not words.JOINER.search(between):
             return Subject.MUSICIAN

@@ -17,7 +17,7 @@ _UNWANTED = (
     ".shortdescription"
 )
 _DISAMBIGUATION = '#disambigbox, .dmbox, meta[property="mw:PageProp/disambiguation"], #homonymie'
-_HATNOTE = ".hatnote, .dablink, .homonymie, .rellink"
+_HATNOTE = ".hatnote, .dablink, .homonymie, .rellink, [role=note]"
 _INFOBOX = ".infobox, .infobox_v2, .infobox_v3, .sinottico"
 _AROUND = 80
 """Characters of the text beside a link."""
@@ -111,7 +111,9 @@ def _content(tree: turbohtml.Document) -> BeautifulSoup:
 def _lead(content: Tag) -> Tag | None:
     """Without a paragraph, a list page has no lead and a stub is all lead."""
     for paragraph in content.find_all("p"):
-        if not _is_boxed(paragraph) and len(_text(paragraph)) > 10:
+        text = _text(paragraph)
+        # A hatnote without its class is still set in italics.
+        if len(text) > 10 and text != _text(paragraph.i) and not _is_boxed(paragraph):
             return paragraph
     return None if content.find(["li", "table"]) else content
 

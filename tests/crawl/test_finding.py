@@ -133,7 +133,7 @@ def test_a_refresh_does_not_swap_a_found_page_for_a_parked_domain(library, site)
     parked = "<title>Welcome</title><p>This domain is for sale. Ask us for a price today.</p>"
     url = site.add("/a", in_turn(reply(story("Quillfire", 1)), reply(parked)))
     page_id = crawl_from(library, site, url)[url].page_id
-    assert crawl(library, refresh=True).outcomes == {"kept": 1, "rejected": 1}
+    assert crawl(library, wiki=site.wiki, refresh=True).outcomes == {"kept": 1, "rejected": 1}
     assert library.pages.get(page_id).body == story("Quillfire", 1).encode()
 
 

@@ -28,7 +28,7 @@ PAGES = {
     f"<ref>[PRESS/heron Review]</ref> {prose(1)}\n== Notes ==\n<references/>\n"
     "== External links ==\n* [PRESS/gone Interview]",
     "Reed Beds": f"'''''Reed Beds''''' is an album by [[Heron (Welsh band)|Heron]]. {prose(2)}",
-    "Tide": "'''Tide''' is the name of:\n* [[Tide (band)]]\n* [[Tide (rapper)]]\n{{Disambiguation}}",
+    "Tide": "'''Tide''' names:\n* [[Tide (band)]]\n* [[Tide (rapper)]]\n{{Disambiguation}}",
     "Tide (band)": f"'''Tide''' is a punk band. {prose(3)}",
     "Tide (rapper)": f"'''Tide''' is a rapper. {prose(4)}",
     "Salt & the Sea?": f"'''Salt & the Sea?''' is a jazz trio. {prose(5)}",
@@ -42,6 +42,7 @@ $wgArticlePath = '/wiki/$1';
 $wgEnableCanonicalServerLink = true;
 $wgPingback = $wgUseInstantCommons = $wgEnableEmail = false;
 $wgJobRunRate = 0;
+$wgParserCacheType = CACHE_NONE;
 wfLoadExtension( 'Cite' );
 """
 ROUTER = """<?php

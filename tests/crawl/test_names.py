@@ -45,8 +45,10 @@ def test_titles_are_guessed(library, site, name, title):
     [
         meanings("Lantern", "Lantern (lamp)", "Lantern (Welsh band)", "Lantern (album)"),
         f"<ul><li>{link('Lantern (lamp)')}<li>{link('Lantern (Welsh band)')}</ul>",
-        f"<p>Lantern is a lamp or a band:</p>{link('Lantern (lamp)')}{link('Lantern (Welsh band)')}",
+        f"<p>A lamp or a band:</p>{link('Lantern (lamp)')}{link('Lantern (Welsh band)')}",
         hatnote("For the band, see", "Lantern (Welsh band)") + LAMP,
+        f"<p><i>For the band, see {link('Lantern (Welsh band)')}.</i></p>{LAMP}",
+        f"{LAMP}<h2>See also</h2><p>{link('Lantern (Welsh band)')}</p>",
         hatnote("For other uses, see", "Lantern (disambiguation)") + LAMP,
     ],
 )
