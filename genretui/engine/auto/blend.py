@@ -23,15 +23,14 @@ IMPOSSIBLE = -1e4
 class Blend:
     weights: Floats
     biases: Floats
-    multi_label: bool
 
     def logits(self, clues: Clues) -> Floats:
         rows, genres, count = clues.values.shape
         return (clues.values.reshape(-1, count) @ self.weights).reshape(rows, genres) + self.biases
 
-    def probabilities(self, clues: Clues, possible: Bools) -> Floats:
-        logits = np.where(possible, self.logits(clues), IMPOSSIBLE)
-        return sigmoid(logits) if self.multi_label else softmax(logits)
+
+def probabilities(logits: Floats, possible: Bools, multi_label: bool) -> Floats:
+    return (sigmoid if multi_label else softmax)(np.where(possible, logits, IMPOSSIBLE))
 
 
 def fit_blend(clues: Clues, possible: Bools, truth: Bools, multi_label: bool) -> Blend:
@@ -41,8 +40,8 @@ def fit_blend(clues: Clues, possible: Bools, truth: Bools, multi_label: bool) ->
     stiffness = np.concatenate([clues.leeway, np.full(genres, BIAS_LEEWAY)]) ** -2
 
     def attempt(values: Floats) -> tuple[Blend, Floats, float]:
-        blend = Blend(values[:count], values[count:], multi_label)
-        p = blend.probabilities(clues, possible)
+        blend = Blend(values[:count], values[count:])
+        p = probabilities(blend.logits(clues), possible, multi_label)
         of_truth = np.where(truth, p, 1 - p) if multi_label else p[truth]
         loss = -np.log(of_truth + 1e-300).sum() + stiffness @ np.square(values - usual) / 2
         return blend, p, loss

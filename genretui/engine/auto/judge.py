@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from genretui.engine.auto.blend import fit_blend
+from genretui.engine.auto.blend import fit_blend, probabilities
 from genretui.engine.auto.clues import Views, find_clues
 from genretui.engine.model import Answers, Bools, Floats, choose_best, rounded
 
@@ -22,19 +22,30 @@ class Judge:
         possible, truth = possible[fair], (truth & possible)[fair]
         clues = find_clues(views.rows(fair), self._shares)
         self._blend = fit_blend(clues, possible, truth, multi_label)
-        self._thresholds = None
+        self._multi_label = multi_label
+        self._short = np.quantile(views.breadth, 0.1) if len(truth) else 0.0
+        self._experience = len(known) ** 2 / (len(known) ** 2 + 6)
         if multi_label:
-            self._thresholds = _thresholds(self._blend.probabilities(clues, possible), truth)
+            self._thresholds = _thresholds(
+                probabilities(self._blend.logits(clues), possible, True), truth
+            )
 
     def answer(self, views: Views, possible: Bools) -> Answers:
-        scores = self._blend.probabilities(find_clues(views, self._shares), possible)
-        if self._thresholds is None:
+        scores = probabilities(self._tempered_logits(views), possible, self._multi_label)
+        if not self._multi_label:
             scores = _settle_close_calls(scores, self._shares)
             return Answers(scores, choose_best(scores))
         return Answers(scores, choose_best(scores) | (rounded(scores) > self._thresholds))
 
     def logits(self, views: Views) -> Floats:
         return self._blend.logits(find_clues(views, self._shares))
+
+    def _tempered_logits(self, views: Views) -> Floats:
+        """Less sure of a text shorter than most that it has seen, or after very few artists."""
+        trust = self._experience * np.minimum(1, (views.breadth + 1) / (self._short + 1))
+        unmoved = np.log(self._shares / (1 - self._shares) if self._multi_label else self._shares)
+        logits: Floats = unmoved + trust * (self.logits(views) - unmoved)
+        return logits
 
 
 def _settle_close_calls(scores: Floats, shares: Floats) -> Floats:

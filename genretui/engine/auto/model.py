@@ -1,15 +1,17 @@
 """The default model: a panel of views, and a judge that learns how far to trust each."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from genretui.core.progress import Progress
 from genretui.engine.auto import space
 from genretui.engine.auto.clues import Views
 from genretui.engine.auto.judge import Judge
-from genretui.engine.auto.panel import NameColumns, Panel
+from genretui.engine.auto.panel import Panel
 from genretui.engine.model import Answers, Bools, Floats, Model, Queries
 
 JUDGES = 5
@@ -28,19 +30,20 @@ class Auto(Model):
         """The views leave out each artist alone; its judge has seen no label of its whole group."""
         if self.default_folds:
             return None
-        memberships = self.data.memberships
+        panel, memberships = self._panel, self.data.memberships
         rows = np.arange(len(memberships))
         possible = memberships.sum(axis=0) > memberships
+        teachers = [rows % JUDGES != group for group in range(min(JUDGES, len(rows)))]
+        names = [panel.name_columns(known) for known in teachers]
         scores, chosen = np.zeros(memberships.shape), np.zeros_like(memberships)
-        views: dict[NameColumns, Views] = {}
-        for number in range(min(JUDGES, len(rows))):
-            self.on_progress(Progress("Cross-validating auto", number, JUDGES))
-            known, group = rows % JUDGES != number, rows[number::JUDGES]
-            names = self._panel.name_columns(known)
-            if names not in views:
-                views[names] = self._panel.left_out(self._everyone, rows, names)
-            answers = self._train_judge(known).answer(views[names].rows(group), possible[group])
-            scores[group], chosen[group] = answers.scores, answers.chosen
+        # The matrices are now small, so whole judges share the cores better than BLAS can.
+        with threadpool_limits(1), ThreadPoolExecutor(JUDGES) as pool:
+            views = {each: panel.left_out(self._everyone, rows, each) for each in set(names)}
+            for group, judge in enumerate(pool.map(self._train_judge, teachers)):
+                asked = rows[group::JUDGES]
+                answers = judge.answer(views[names[group]].rows(asked), possible[asked])
+                scores[asked], chosen[asked] = answers.scores, answers.chosen
+                self.on_progress(Progress("Evaluating auto", group + 1, len(teachers)))
         return Answers(scores, chosen)
 
     def evidence(self, query: Queries, genre: int) -> Floats:
