@@ -21,7 +21,7 @@ _SURE = 0.5
 _SENTENCE = 40  # Characters. Shorter blocks, such as names in an interview, may rightly repeat.
 
 # The training sets disagree about these, so rules decide.
-_CAPTIONS = "figcaption, [class*=caption i], [class*=credit i], [class*=byline i], [rel=author]"
+_CAPTION = re.compile("[Cc]aption|[Cc]redit|[Bb]y-?line")
 _CAPTION_BLOCKS = 4
 _COMMENTS = ".comment-list, .commentlist, .comments-area, .comment-respond"
 _LEAD_IN = re.compile(r".{2,25}[:：»>|]\s*")
@@ -45,12 +45,14 @@ def choose(page: ParsedPage, scorer: Scorer | None = None) -> list[bool]:
 
 
 def _by_scores(page: ParsedPage, scorer: Scorer) -> list[bool]:
+    outline = page.outline
     graph = graph_of(page)
     sizes = graph.block_sizes[:, 0]
-    chances = scorer.chances(graph, _LEANING)
-    chances[page.outline.within([*page.body.select(_COMMENTS), *page.infoboxes])] = 0
+    chances = 0.5 + 0.5 * np.tanh((scorer.log_odds(graph) + _LEANING) / 2)
+    comments = [e for e in page.body.select("[class*=comment]") if e.matches(_COMMENTS)]
+    chances[outline.within([*comments, *page.menus, *page.infoboxes])] = 0
     kept = _best_for_f1(chances, sizes)
-    trimmed = kept & ~_asides(page, kept)
+    trimmed = kept & ~_asides(outline, kept)
     # In a gallery the captions are the text.
     chosen: list[bool] = (trimmed if 2 * sizes @ trimmed > sizes @ kept else kept).tolist()
     return chosen
@@ -65,21 +67,23 @@ def _best_for_f1(chances: Array, sizes: Array) -> Array:
     return kept
 
 
-def _asides(page: ParsedPage, kept: Array) -> Array:
-    """The headline, captions, bylines, and pointers such as “Read more: a link”."""
-    outline = page.outline
+def _asides(outline: Outline, kept: Array) -> Array:
+    """Of the kept blocks: the headline, captions, bylines, and pointers to other pages."""
     asides = np.zeros(len(kept), bool)
-    for element, start, stop in outline.spans(page.body.select(_CAPTIONS)):
-        if stop - start <= _CAPTION_BLOCKS and 2 * len(element.text) > len(outline.texts[start]):
-            asides[start:stop] = True
     blocks = np.flatnonzero(kept).tolist()
     asides[[block for block in blocks if _is_pointer(outline, block)]] = True
-    headings = outline.spans(page.body.iter_elements("h1"))
-    asides[[start for _, start, _ in headings if start in blocks[:3]][:1]] = True
+    starts, stops = np.array(outline.starts), np.array(outline.stops)
+    for place in np.flatnonzero(kept[starts] & (stops - starts <= _CAPTION_BLOCKS)).tolist():
+        element, tag, start = outline.elements[place], outline.tags[place], outline.starts[place]
+        is_headline = tag == "h1" and start in blocks[:_CAPTION_BLOCKS]
+        is_caption = tag == "figcaption" or _CAPTION.search(element.attr("class") or "")
+        if (is_headline or is_caption) and 2 * len(element.text) > len(outline.texts[start]):
+            asides[start : outline.stops[place]] = True
     return asides
 
 
 def _is_pointer(outline: Outline, block: int) -> bool:
+    """Such as “Read more: the title of another article”."""
     text, link = outline.texts[block], outline.links[block]
     if link.count(" ") < 3 or not text.endswith(link):
         return False

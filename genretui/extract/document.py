@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import turbohtml
 from turbohtml import Document, Element
 
-from genretui.extract.mediawiki import article_in, infoboxes_in
+from genretui.extract.mediawiki import WIKI_MARKS, article_in, infoboxes_in
+from genretui.extract.menus import folded_menus
 from genretui.extract.outline import Outline, outline_of
 
 # Emptied rather than removed, because they still stand between the words on either side.
@@ -21,9 +22,17 @@ _WIDGETS = (
     "textarea",
     "video",
 )
-_NOT_TEXT = "script, style, title, template, noembed, noframes, rt, rp, annotation"
-# Footnote marks and edit links would cling to the words beside them.
-_MARKS = "sup.reference, sup.mw-ref, sup.noprint, a.autonumber, .mw-editsection, .editsection"
+_NOT_TEXT = (
+    "script",
+    "style",
+    "title",
+    "template",
+    "noembed",
+    "noframes",
+    "rt",
+    "rp",
+    "annotation",
+)
 _HIDDEN = (
     "noscript, [hidden], [style*='display:none' i], [style*='display: none' i],"
     " [style*='visibility:hidden' i], [style*='visibility: hidden' i],"
@@ -40,19 +49,26 @@ class ParsedPage:
     description: str
     styles: list[Element]
     body: Element
+    """Without what a reader would never see."""
     outline: Outline
     wiki_article: Element | None
     infoboxes: list[Element]
+    menus: list[Element]
+    """Those that were folded into one block each."""
 
 
-def parse(html: str) -> ParsedPage:
+def parse(html: str, *, fold_menus: bool = False) -> ParsedPage:
     document = turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
     title, description = _title(document), _description(document)
     styles = list(document.iter_elements("style"))
-    body = _visible_body(document)
-    article = article_in(body)
+    body = next(document.iter_elements("body"), None) or Element("body")  # A frameset has none.
+    _remove_non_text(body)
+    menus = folded_menus(body) if fold_menus else []
+    _remove_hidden(body)
+    if article := article_in(body):
+        article.remove(WIKI_MARKS)
     infoboxes = infoboxes_in(body, article)
-    return ParsedPage(title, description, styles, body, outline_of(body), article, infoboxes)
+    return ParsedPage(title, description, styles, body, outline_of(body), article, infoboxes, menus)
 
 
 def _title(document: Document) -> str:
@@ -70,19 +86,14 @@ def _description(document: Document) -> str:
     return ""
 
 
-def _visible_body(document: Document) -> Element:
-    """The body, stripped in place of scripts, widgets and hidden parts."""
-    body = next(document.iter_elements("body"), None)
-    if body is None:  # A frameset has none.
-        return Element("body")
+def _remove_non_text(body: Element) -> None:
     for widget in list(body.iter_elements(_WIDGETS)):
         widget.clear()
-    body.remove(f"{_NOT_TEXT}, {_MARKS}")
-    for raised in list(body.iter_elements("sup")):
+    for element in list(body.iter_elements(_NOT_TEXT)):
+        element.extract()
+    for raised in list(body.iter_elements("sup")):  # Footnote marks, such as [1].
         if (text := raised.text).startswith("[") or text.endswith("]"):
             raised.extract()
-    _remove_hidden(body)
-    return body
 
 
 def _remove_hidden(body: Element) -> None:

@@ -21,17 +21,20 @@ def extract(body: bytes, content_type: str, method: str = "auto") -> Extraction:
 
 def extract_many(pages: Sequence[tuple[bytes, str]], method: str = "auto") -> list[Extraction]:
     """As `extract` for each body and Content-Type. With `vips`, they share one browser."""
-    with _chooser(checked_choice(method, METHODS, "method")) as choose:
-        return [extract_with(choose, body, content_type) for body, content_type in pages]
+    method = checked_choice(method, METHODS, "method")
+    with _chooser(method) as choose:
+        return [extract_with(choose, *page, fold_menus=method == "auto") for page in pages]
 
 
-def extract_with(choose: Chooser, body: bytes, content_type: str) -> Extraction:
+def extract_with(
+    choose: Chooser, body: bytes, content_type: str, *, fold_menus: bool
+) -> Extraction:
     doc_type = doc_type_of(content_type)
     if doc_type == "text/plain":
         return Extraction("", (Block(decode(body, content_type), kept=True),))
     if doc_type not in HTML_TYPES:
         return Extraction("", ())
-    page = parse(decode(body, content_type))
+    page = parse(decode(body, content_type), fold_menus=fold_menus)
     # An infobox states the genre, so no method may keep it.
     in_infobox = page.outline.within(page.infoboxes)
     kept = [wanted and not barred for wanted, barred in zip(choose(page), in_infobox, strict=True)]

@@ -6,6 +6,9 @@ from turbohtml import Element
 
 from genretui.extract.outline import Outline
 
+WIKI_MARKS = "sup.reference, sup.mw-ref, sup.noprint, a.autonumber, .mw-editsection, .editsection"
+"""Footnote marks and edit links, which would cling to the words beside them."""
+
 _FURNITURE = (
     # Navigation
     ".navbox, .navbox-container, .vertical-navbox, .sidebar, .navigation-box, .toc, #toc,"

@@ -21,7 +21,6 @@ TAGS = (
     " ol p pre section small span strong summary table td th time tr ul"
 ).split()
 _TAG_NUMBERS = {tag: number for number, tag in enumerate(TAGS, 1)}
-_ATTRIBUTES = ("role", "itemprop", "id", "class")
 _LABEL_LENGTH = 120
 _WORDS_READ = 8
 _NAMES_READ = 12
@@ -57,7 +56,7 @@ def graph_of(page: ParsedPage) -> Graph:
     """The page must have two blocks or more."""
     outline = page.outline
     count = len(outline.texts)
-    element_labels, label_tags, label_names = _labels(outline)
+    element_labels, label_tags, label_names = _labels(page)
     starts, stops = np.array(outline.starts), np.array(outline.stops)
     block_elements, box_blocks, box_elements = _group_elements(starts, stops, count)
     block_parents, box_parents = _parents(box_blocks, count)
@@ -91,9 +90,20 @@ def graph_of(page: ParsedPage) -> Graph:
     )
 
 
-def _labels(outline: Outline) -> tuple[Array, Array, Array]:
-    values = [map(Element.attr, outline.elements, repeat(name), repeat("")) for name in _ATTRIBUTES]
-    labels = list(map(" ".join, zip(outline.tags, *values, strict=False)))
+def _labels(page: ParsedPage) -> tuple[Array, Array, Array]:
+    elements = page.outline.elements
+    roles = {
+        element: f"{element.attr('role', '')} {element.attr('itemprop', '')}"
+        for element in page.body.select("[role], [itemprop]")
+    }
+    parts = zip(
+        page.outline.tags,
+        map(roles.get, elements, repeat("")),
+        map(Element.attr, elements, repeat("id"), repeat("")),
+        map(Element.attr, elements, repeat("class"), repeat("")),
+        strict=True,
+    )
+    labels = list(map(" ".join, parts))
     numbers = {label: number for number, label in enumerate(dict.fromkeys(labels))}
     tags, _, names = zip(*map(str.partition, numbers, repeat(" ")), strict=True)
     return (

@@ -113,9 +113,5 @@ class Scorer:
     def log_odds(self, graph: Graph) -> Array:
         words, names = self._word_rows[graph.block_words], self._name_rows[graph.label_names]
         scores = self._network.scores(replace(graph, block_words=words, label_names=names))
-        final: Array = scores[-1][:, 0]
+        final: Array = scores[-1][:, 0].astype(float)
         return final
-
-    def chances(self, graph: Graph, leaning: float) -> Array:
-        chances: Array = self._network.sigmoid(self.log_odds(graph).astype(float) + leaning)
-        return chances
