@@ -12,6 +12,7 @@ from genretui.core.settings import checked_choice
 from genretui.ui import manual
 from genretui.ui.dialogs.crawling import start_crawl
 from genretui.ui.dialogs.help import Help
+from genretui.ui.drawing.cells import span
 from genretui.ui.drawing.palette import DARK, LIGHT, THEMES
 from genretui.ui.keys import declared, key_names
 from genretui.ui.screen import PANES, MainScreen
@@ -86,14 +87,21 @@ class GenreApp(OrderlyApp[Next]):
 
     async def action_quit(self) -> None:
         """At once, unless that would lose an edit or an export."""
-        unfinished = self.session.editor.unfinished
-        if self._quitting or not unfinished:
+        editor = self.session.editor
+        if not editor.unfinished:
             self.exit()
-            return
-        self._quitting = True
-        self.session.hub.tell(f"Still {unfinished[0]}. Press q again to quit without it.")
-        self.session.hub.subscribe(Topic.ACTIVITY, self._quit_if_finished)
+        elif self._quitting:
+            self.exit(return_code=1, message=span(f"Quit while {editor.unfinished[0]}."))
+        else:
+            self._quitting, editor.failure = True, None
+            self.session.hub.tell(
+                f"Still {editor.unfinished[0]}. Press q again to quit without it."
+            )
+            self.session.hub.subscribe(Topic.ACTIVITY, self._quit_if_finished)
 
     def _quit_if_finished(self, _: Topic) -> None:
-        if not self.session.editor.unfinished:
-            self.exit()
+        editor = self.session.editor
+        if self._quitting and not editor.unfinished:
+            self._quitting = False
+            failure = span(str(editor.failure)) if editor.failure else None
+            self.exit(return_code=int(bool(failure)), message=failure)

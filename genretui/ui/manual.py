@@ -14,22 +14,23 @@ from genretui.ui.dialogs.page import PageView
 from genretui.ui.dialogs.viewer import Viewer
 from genretui.ui.drawing.listing import Listing
 from genretui.ui.keys import declared
-from genretui.ui.screen import ALL_PANES, FilterLine, MainScreen
+from genretui.ui.screen import ALL_PANES, GLOBAL_KEYS, FilterLine
 
 OWNERS: dict[str, tuple[type, ...]] = {
-    "Everywhere": (MainScreen,),
-    "Moving": (Listing,),
-    **{pane.NAME: (pane,) for pane in ALL_PANES},
-    "The filter": (FilterLine,),
-    "Dialogs": (Dialog, Menu, Confirmation, Viewer, Help),
-    "Forms": (Form, Chooser, OptionsForm, Export),
-    "Reading a page": (PageView,),
-    "An explanation": (ExplanationView,),
+    "In any list": (Listing,),
+    **{f"In {pane.NAME}": (pane,) for pane in ALL_PANES},
+    "In the filter": (FilterLine,),
+    "In dialogs": (Dialog, Menu, Confirmation, Viewer, Help),
+    "In forms": (Form, Chooser, OptionsForm, Export),
+    "In a page's text": (PageView,),
+    "In an explanation": (ExplanationView,),
 }
 
 
-def sections(first: str = "Everywhere") -> dict[str, list[Binding]]:
-    titles = sorted(OWNERS, key=lambda title: title != first)
-    return {
-        title: [each for owner in OWNERS[title] for each in declared(owner)] for title in titles
+def sections(pane: str = "") -> dict[str, list[Binding]]:
+    """With this pane's first."""
+    found = GLOBAL_KEYS | {
+        title: [binding for owner in owners for binding in declared(owner)]
+        for title, owners in OWNERS.items()
     }
+    return {title: found[title] for title in sorted(found, key=lambda x: x != f"In {pane}")}

@@ -48,19 +48,8 @@ _NAMES = [pane.NAME for pane in PANES]
 _PINNED = ("crawl", "export", "app.help", "app.quit")
 _WITHOUT_ARTISTS = {"add", "import_path", "undo", "options", "crawl_options"}
 
-
-class FilterLine(Input):
-    BINDINGS: ClassVar[Bindings] = [
-        key("enter", "screen.end_filter(True)", "Keep the filter, and return to the list"),
-        key("escape", "screen.end_filter(False)", "Clear the filter"),
-        key("down", "screen.move_in_list(1)", "Down the list"),
-        key("up", "screen.move_in_list(-1)", "Up the list"),
-    ]
-
-
-class MainScreen(Screen[None]):
-    AUTO_FOCUS = ""
-    BINDINGS: ClassVar[Bindings] = [
+GLOBAL_KEYS = {
+    "Getting about": [
         key("slash", "filter", "Filter the artists by name or genre", "Filter"),
         key("x", "misclassified", "Show only the misclassified artists, or all again"),
         key("escape", "back_out", "Leave zoom, clear the filter, or return to the list"),
@@ -68,12 +57,14 @@ class MainScreen(Screen[None]):
         *(key(str(n), f"show({name!r})", f"Go to {name}") for n, name in enumerate(_NAMES, 1)),
         key("tab", "turn_pane(1)", "The next pane"),
         key("shift+tab", "turn_pane(-1)", "The pane before"),
+    ],
+    "Crawling": [
         key("c", "crawl", "Start, stop or resume the crawl", "Crawl"),
         key("C", "crawl_one", "Crawl for the current artist only"),
         key("O", "crawl_options", "Crawl options: pages, delay, wiki, search and contact"),
-        key(
-            "exclamation_mark", "settle", "Settle ambiguous names, and names that may be one artist"
-        ),
+        key("exclamation_mark", "settle", "Settle ambiguous names, and names that may be one"),
+    ],
+    "Models": [
         key("r", "evaluate", "Run or stop the evaluation", "Evaluate"),
         key("m", "turn_model(1)", "The next model", "Model"),
         key("M", "turn_model(-1)", "The model before"),
@@ -82,12 +73,16 @@ class MainScreen(Screen[None]):
         key("o", "options", "Options: models, extraction, text and training", "Options"),
         key("w", "explain", "Why: explain the chosen model's prediction"),
         key("L", "train", "Train a linear model, and watch its loss curve"),
+    ],
+    "Editing": [
         key("a", "add", "Add an artist", "Add"),
         key("i", "import_path", "Import a file or folder"),
         key("t", "relabel", "Tag the current artist: set its genres", "Tag"),
         key("p", "accept", "Accept the current artist's predicted genre"),
         key("P", "accept_all", "Accept all the confident predictions"),
         key("u", "undo", "Undo the last edit"),
+    ],
+    "The app": [
         key("e", "export", "Export the report, or the neighbours, to markdown", "Export"),
         key("y", "copy", "Copy the pane", "Copy"),
         key("z", "zoom", "Zoom the pane, or leave zoom", "Zoom"),
@@ -95,7 +90,24 @@ class MainScreen(Screen[None]):
         key("ctrl+p", "app.command_palette", "The command palette, with more themes"),
         key("question_mark,f1", "app.help", "Help: all the keys", "Help"),
         key("q,ctrl+q", "app.quit", "Quit, keeping what was crawled", "Quit"),
+    ],
+}
+
+
+class FilterLine(Input):
+    BINDINGS: ClassVar[Bindings] = [
+        key("enter", "screen.end_filter(True)", "Keep the filter, and return to the list"),
+        key(
+            "escape", "screen.end_filter(False)", "Clear the filter, and go back to where you were"
+        ),
+        key("down", "screen.move_in_list(1)", "Down the list"),
+        key("up", "screen.move_in_list(-1)", "Up the list"),
     ]
+
+
+class MainScreen(Screen[None]):
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[Bindings] = [each for keys in GLOBAL_KEYS.values() for each in keys]
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -105,6 +117,7 @@ class MainScreen(Screen[None]):
         self._tabs = Tabs(_NAMES)
         self._filter = FilterLine(placeholder="name or genre", compact=True, select_on_focus=False)
         self._filter.cursor_blink = False
+        self._before_filter = session.roster.current
         self._empty = not session.roster.artists
 
     def compose(self) -> ComposeResult:
@@ -133,7 +146,7 @@ class MainScreen(Screen[None]):
 
     def _arrange(self) -> None:
         shown = ("Welcome",) if self._empty else self._arrangement.shown(self.app.size)
-        self.query_one("#panes").set_classes(f"-of-{len(shown)}")
+        self.query_one("#panes").set_classes("-welcome" if self._empty else f"-of-{len(shown)}")
         for name, pane in self.panes.items():
             pane.reveal(name in shown)
         self._tabs.display = not self._empty
@@ -180,6 +193,7 @@ class MainScreen(Screen[None]):
     def action_filter(self) -> None:
         self.action_show("Artists")
         self.add_class("-filtering")
+        self._before_filter = self.session.roster.current
         self._filter.value = ""
         self._apply_filter()
         self.set_focus(self._filter)
@@ -195,6 +209,8 @@ class MainScreen(Screen[None]):
         if not keep:
             self._filter.value = ""
         self._apply_filter()
+        if not keep and self._before_filter:
+            self.session.roster.select(self._before_filter.name)
         self.action_show("Artists")
 
     def action_move_in_list(self, rows: int) -> None:
@@ -262,7 +278,7 @@ class MainScreen(Screen[None]):
         self.app.push_screen(AcceptAll(self.session))
 
     def action_undo(self) -> None:
-        self.session.editor.undo()
+        self.session.undo()
 
     def action_export(self) -> None:
         self.app.push_screen(Export(self.session))

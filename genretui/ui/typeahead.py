@@ -30,17 +30,12 @@ class OrderlyApp(App[_Result]):
             self.run_worker(self._hand_on(self._typed), group="keys")
         self._typed.put_nowait(event)
 
-    async def keys_handled(self) -> None:
-        if self._typed:
-            await self._typed.join()
-
     async def _hand_on(self, typed: asyncio.Queue[events.Key | events.Paste]) -> None:
         while True:
             event = await typed.get()
             if self.screen_stack:
                 await super().on_event(event)
                 await self._settle()
-            typed.task_done()
 
     async def _settle(self) -> None:
         """Follow the key from the focus up to the app, and any messages that it caused."""

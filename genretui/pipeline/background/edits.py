@@ -20,9 +20,10 @@ class Edits(Hand):
     def undoably(self, edit: Callable[[Self], str]) -> str:
         with self.library.undoable() as undo:
             done = edit(self)
-        if undo.steps:
-            self._history.append((done, undo))
-        return done
+        if not undo.steps:
+            return done
+        self._history.append((done, undo))
+        return f"{done} Press u to undo."
 
     def undo(self) -> str:
         if not self._history:
@@ -90,4 +91,8 @@ class Edits(Hand):
     def import_path(self, path: Path, layout: str | None, relabel: bool) -> str:
         from genretui.library.importing import import_paths
 
-        return str(import_paths(self.library, [path], layout=layout, relabel=relabel))
+        return str(
+            import_paths(
+                self.library, [path], layout=layout, relabel=relabel, on_progress=self.report
+            )
+        )

@@ -26,9 +26,6 @@ def start_crawl(
     given_only: bool = False,
 ) -> None:
     """For these artists, or for all."""
-    if session.crawler.active:
-        session.hub.tell("A crawl is running. The next one will fetch that: press c twice.")
-        return
     changes: dict[str, Any] = {"retry": retry, "refresh": refresh}
     if given_only:
         changes["pages"] = 0

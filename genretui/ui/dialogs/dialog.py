@@ -15,6 +15,7 @@ from genretui.ui.keys import Bindings, key
 
 
 class Dialog(ModalScreen[None]):
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[Bindings] = [
         key("escape", "close", "Close the dialog", "Close"),
         key("q", "app.quit", "Quit, unless you are typing"),

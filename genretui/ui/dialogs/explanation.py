@@ -1,6 +1,7 @@
 """Why a model says what it does of an artist, with the fold's own arithmetic."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import ClassVar
 
 from rich.text import Text
@@ -10,9 +11,11 @@ from genretui.core.errors import GenretuiError
 from genretui.core.results import Explanation
 from genretui.report import sentences, sheets
 from genretui.ui.dialogs.viewer import Viewer
-from genretui.ui.drawing.cells import hint, span
+from genretui.ui.drawing.cells import fitted, hint, line, span
 from genretui.ui.keys import Bindings, key
 from genretui.ui.state.session import Session
+
+_GAP = 4
 
 
 class ExplanationView(Viewer):
@@ -44,19 +47,30 @@ class ExplanationView(Viewer):
             self.reader.show(self.lines)
 
     def lines(self, width: int) -> Iterator[Text]:
-        from genretui.report.tables import drawn
-
+        """The tables stand side by side, as far as they fit."""
         if (explained := self._explanation) is None:
             return
         yield from self.reader.wrapped(
             span(sentences.verdict(explained.model, explained.answer)), width
         )
+        shelf: list[Text] = []
         for title, sheet in sheets.explanation(explained).items():
-            yield Text()
-            yield from self.reader.wrapped(span(title, self.palette.key), width)
-            table = drawn(sheet)
-            table.header_style, table.border_style = self.palette.muted, self.palette.faint
-            yield from self.reader.rendered(table, width)
+            lines = self._table_lines(title, sheet, width)
+            taken = max((each.cell_len + _GAP for each in shelf), default=0)
+            if taken + max(each.cell_len for each in lines) > width:
+                yield from shelf
+                shelf, taken = [], 0
+            pairs = zip_longest(shelf, lines, fillvalue=Text())
+            shelf = [line(fitted(left.copy(), taken), right) for left, right in pairs]
+        yield from shelf
+
+    def _table_lines(self, title: str, sheet: sheets.Sheet, width: int) -> list[Text]:
+        from genretui.report.tables import drawn
+
+        table = drawn(sheet)
+        table.header_style, table.border_style = self.palette.muted, self.palette.faint
+        heading = self.reader.wrapped(span(title, self.palette.key), width)
+        return [Text(), *heading, *self.reader.rendered(table, width)]
 
     def action_next_model(self) -> None:
         self._session.turn_model(1)

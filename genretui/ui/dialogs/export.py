@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from rich.text import Text
+from rich.theme import Theme
 from textual.widget import Widget
 
 from genretui import api
@@ -19,6 +20,7 @@ from genretui.ui.dialogs.fields import Field, paths, typed_path
 from genretui.ui.dialogs.form import Form, Values
 from genretui.ui.dialogs.menu import Confirmation
 from genretui.ui.drawing.cells import hint, span
+from genretui.ui.drawing.palette import Palette
 from genretui.ui.drawing.reader import Reader
 from genretui.ui.keys import Bindings, key
 from genretui.ui.state.session import Session
@@ -111,10 +113,13 @@ class Export(Form):
     def _preview_lines(self, markdown: str, width: int) -> Iterator[Text]:
         from rich.markdown import Markdown
 
+        theme = _markdown_theme(self.palette)
         for block in markdown.split("\n\n"):
             lines = block.split("\n")
-            shown = Markdown("\n".join(lines[:_PREVIEW_ROWS]), hyperlinks=False)
-            yield from (each for each in self._preview.rendered(shown, width) if each.plain.strip())
+            shown = Markdown("\n".join(lines[:_PREVIEW_ROWS]), "ansi_dark", hyperlinks=False)
+            with self.app.console.use_theme(theme):
+                drawn = self._preview.rendered(shown, width)
+            yield from (each for each in drawn if each.plain.strip())
             if len(lines) > _PREVIEW_ROWS:
                 yield span(f"and {len(lines) - _PREVIEW_ROWS:,} more rows", self.palette.muted)
             yield Text()
@@ -154,6 +159,16 @@ def confirm_overwrite(path: Path, write: Callable[[], None]) -> Dialog | None:
         return Confirmation("Overwrite?", f"{path} exists already.", "overwrite it", write)
     write()
     return None
+
+
+def _markdown_theme(palette: Palette) -> Theme:
+    styles = {
+        **dict.fromkeys(("h1", "h2"), palette.primary + palette.bold),
+        **dict.fromkeys(("h3", "h4", "code"), palette.accent),
+        **dict.fromkeys(("block_quote", "table.header", "item.bullet"), palette.muted),
+        "table.border": palette.faint,
+    }
+    return Theme({f"markdown.{name}": style for name, style in styles.items()})
 
 
 def _save(path: Path, markdown: str) -> None:

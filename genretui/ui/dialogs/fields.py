@@ -30,6 +30,8 @@ class Field:
     hint: str = ""
     choices: Sequence[str] = ()
     complete: Completer | None = None
+    section: str = ""
+    """A heading to put above it."""
 
 
 class Entry(Input):

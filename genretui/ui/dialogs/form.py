@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from rich.text import Text
 from textual.binding import Binding
-from textual.containers import Horizontal, VerticalScroll
+from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 from textual.widgets import Static
 
@@ -48,11 +48,13 @@ class Form(Dialog):
     def content(self) -> Iterable[Widget]:
         if self._introduction:
             yield Static(span(self._introduction), id="introduction")
-        rows = (
-            Horizontal(Static(span(editor.field.label), classes="label"), editor, classes="field")
-            for editor in self.editors.values()
-        )
-        yield VerticalScroll(*rows, id="fields", can_focus=False)
+        rows: list[Widget] = []
+        for editor in self.editors.values():
+            if editor.field.section:
+                rows.append(Static(editor.field.section, classes="section"))
+            label = Static(editor.field.label, classes="label")
+            rows.append(Horizontal(label, editor, classes="field"))
+        yield Vertical(*rows, id="fields")
         yield self._note
 
     @property

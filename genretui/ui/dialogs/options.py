@@ -6,8 +6,10 @@ from typing import ClassVar
 from genretui.ui.dialogs.fields import Chooser, Field
 from genretui.ui.dialogs.form import Form, Submit
 from genretui.ui.keys import Bindings, key
-from genretui.ui.state.options import Option
+from genretui.ui.state.options import ANALYSIS, MODELS, TEXT, TRAINING, Option
 from genretui.ui.state.session import Session
+
+_SECTIONS = {MODELS: "Evaluation", TEXT[0]: "Text", TRAINING[0]: "Linear models"}
 
 
 class OptionsForm(Form):
@@ -22,17 +24,17 @@ class OptionsForm(Form):
         *,
         large: bool = False,
     ) -> None:
-        typed = session.preferences.options
         fields = [
             Field(
-                each.name,
-                each.label,
-                typed.get(each.name, ""),
-                each.default,
-                each.hint,
-                each.choices,
+                option.name,
+                option.label,
+                session.preferences.options.get(option.name, ""),
+                option.default,
+                option.hint,
+                option.choices,
+                section=_SECTIONS.get(option, "") if options is ANALYSIS else "",
             )
-            for each in options
+            for option in options
         ]
         super().__init__(heading, fields, submit or session.set_options, large=large)
 

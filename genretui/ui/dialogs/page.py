@@ -1,6 +1,7 @@
 """A page's text: the blocks that an extraction method keeps, and those that it drops."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import ClassVar
 
 from rich.text import Text
@@ -67,9 +68,14 @@ class PageView(Viewer):
         legend = line(("┃ ", palette.good), "kept  ", ("× dropped", palette.muted))
         yield line((self._method, palette.key), kept, legend if self._with_dropped else "")
         yield Text()
-        for block in blocks:
-            if block.kept or self._with_dropped:
-                yield from self._block_lines(block, width)
+        for is_kept, run in groupby(blocks, lambda block: block.kept):
+            if is_kept:
+                for block in run:
+                    yield from self._block_lines(block, width)
+            elif self._with_dropped:
+                # Run together, as a menu has hundreds of blocks of a word each.
+                joined = " · ".join(block.text for block in run)
+                yield from self._block_lines(Block(joined, kept=False), width)
 
     def _block_lines(self, block: Block, width: int) -> Iterator[Text]:
         palette = self.palette
@@ -80,7 +86,7 @@ class PageView(Viewer):
                     paragraph[start : start + _PIECE], None if block.kept else palette.muted
                 )
                 yield from (line(margin, each) for each in self.reader.wrapped(piece, width - 2))
-        if block.kept and len(block.text) > width:
+        if len(block.text) > width or not block.kept:
             yield Text()
 
     def as_text(self) -> str:

@@ -39,7 +39,7 @@ class _Round:
                 self._which(question) if isinstance(question, Ambiguity) else self._merge(question)
             )
             self._app.push_screen(menu)
-        elif self._settled and not self._session.crawler.active:
+        elif self._settled:
             start_crawl(self._app, self._session, self._settled)
 
     def _which(self, question: Ambiguity) -> Menu:

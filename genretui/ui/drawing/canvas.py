@@ -8,6 +8,9 @@ from textual.widget import Widget
 
 from genretui.ui.drawing.palette import Palette, palette_of
 
+_LEAST = Size(16, 3)
+"""Anything smaller is drawn at this size, and cut."""
+
 
 class Canvas(Widget):
     ALLOW_SELECT = False
@@ -50,7 +53,7 @@ class Canvas(Widget):
     def render_line(self, y: int) -> Strip:
         size = self.size
         if self._drawn is None or self._drawn[:2] != (size, self.palette):
-            lines = self.draw(size.width, size.height)[: size.height]
+            lines = self.draw(max(size.width, _LEAST.width), max(size.height, _LEAST.height))
             self._drawn = size, self.palette, [self._strip(line, size.width) for line in lines]
         strips = self._drawn[2]
         return strips[y] if y < len(strips) else Strip.blank(size.width, self.rich_style)

@@ -16,6 +16,7 @@ from genretui.ui.state.session import Session
 
 _ROOMY = 44
 """The width from which page counts are shown."""
+_LEAST_GENRE = 5
 
 
 class ArtistsPane(Pane):
@@ -60,7 +61,7 @@ class ArtistsPane(Pane):
         view.sort(self._shown, session.preferences.order, session.answers)
         self._places = {artist.name: place for place, artist in enumerate(self._shown)}
         self._in_question = {name for each in session.crawler.questions for name in names_in(each)}
-        self._genre_width = widest(self.roster.genres, 2, 30)
+        self._genre_width = widest(self.roster.genres, 9, 30)
 
     def cursor_moved(self) -> None:
         self.roster.select(self._shown[self.cursor].name)
@@ -88,15 +89,21 @@ class ArtistsPane(Pane):
     def row(self, index: int, width: int) -> list[Text]:
         artist, palette = self._shown[index], self.palette
         figure = self._figure(artist, width)
-        genre_width = min(self._genre_width, (width - figure.cell_len - 2) * 3 // 7)
-        name = cell(artist.name, width - genre_width - figure.cell_len - 3)
+        room = width - figure.cell_len - 3
+        column = room - min(self._genre_width, room * 2 // 5)
+        # A long name pushes its genre aside, since the colour still tells the genre.
+        name = cell(artist.name, widest([artist.name], column, room - _LEAST_GENRE))
         if not artist.pages:
             name.stylize(palette.muted)
         if artist.name in self._in_question:
             mark = ("!", palette.key)
         else:
             mark = ("✗" if view.is_wrong(artist, self.session.answers) else " ", palette.bad)
-        return [line(name, " ", fitted(self.label_text(artist), genre_width), figure, " ", mark)]
+        return [
+            line(
+                name, " ", fitted(self.label_text(artist), room - name.cell_len), figure, " ", mark
+            )
+        ]
 
     def _figure(self, artist: Artist, width: int) -> Text:
         order = self.session.preferences.order

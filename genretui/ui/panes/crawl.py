@@ -71,7 +71,7 @@ class CrawlPane(Pane):
         return [
             line(bar(share, width - len(figures), style, palette), figures),
             *self._pace(width),
-            *self.wrapped(self._totals(), width, 2),
+            *self._totals(width),
         ]
 
     def _pace(self, width: int) -> list[Text]:
@@ -87,13 +87,17 @@ class CrawlPane(Pane):
         rates = list(crawler.rates)[-max(width - len(words), 1) :]
         return [line(words, (sparkline(rates, 0, max(rates, default=0)), self.palette.primary))]
 
-    def _totals(self) -> Text:
-        parts = []
+    def _totals(self, width: int) -> list[Text]:
+        lines: list[Text] = []
         for words, outcomes in _TOTALS.items():
             if total := sum(self._crawler.progress.outcomes.get(each, 0) for each in outcomes):
                 style = outcome_mark(outcomes[0], self.palette).style
-                parts.append(Text(f"{total:,} {words}", style))
-        return Text("  ").join(parts)
+                part = line(Text(f"{total:,} {words}", style))
+                if lines and lines[-1].cell_len + part.cell_len + 2 <= width:
+                    lines[-1].append("  ").append(part)
+                else:
+                    lines.append(part)
+        return lines
 
     def count(self) -> int:
         return len(self._rows)

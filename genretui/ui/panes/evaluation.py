@@ -47,7 +47,9 @@ class EvaluationPane(Pane):
         if evaluator.out_of_date:
             waiting = evaluator.paused and not evaluator.running
             return "out of date: r evaluates again" if waiting else "out of date: updating…"
-        return "working…" if evaluator.running else ""
+        if evaluator.running:
+            return "working…"
+        return f"row {self.cursor + 1} of {self.count()}" if self.has_focus and self.count() else ""
 
     def count(self) -> int:
         return len(self._result.genres) if self._result else 0
@@ -85,9 +87,10 @@ class EvaluationPane(Pane):
             failure = self.session.evaluator.failures.get(self.session.model)
             problem = span(failure, self.palette.warning) if failure else self.waiting_text()
             return lines + self.wrapped(problem, width)
-        self._matrix_line = len(lines) + 1
-        self.room = max(height - len(lines) - 2, 1)
-        lines += self._matrix_lines(result, width)
+        matrix = self._matrix(result, width, tall=spare > 1 or spare < -2)
+        self._matrix_line = len(lines) + matrix.title_lines
+        self.room = max(height - self._matrix_line - 1, 1)
+        lines += self._matrix_lines(matrix)
         notes = self._notes(width)[: max(height - len(lines) - 2, 0)]
         gap = [Text()] * (height - len(lines) - len(notes) - 1)
         return [*lines, *gap, *notes, fitted(self._under_cursor(result), width)]
@@ -107,11 +110,11 @@ class EvaluationPane(Pane):
     def _model_table(self, width: int) -> list[Text]:
         models = self.session.evaluator.models
         names = widest(models, 5, 14)
-        meter = max(min(width - names - 60, 24), 4)
+        meter = max(min(width - names - 63, 24), 4)
         multi_label = self.session.evaluator.settings.multi_label
         titles = (
-            f"  {'model':<{names}} {'micro-F1' if multi_label else 'accuracy':<{meter + 13}}"
-            f"{'' if multi_label else '95% within':<11}{'macro-F1':<9}{'protocol':<14}"
+            f"  {'model':<{names}}  {'micro-F1' if multi_label else 'accuracy':<{meter + 13}}"
+            f"{'' if multi_label else '95% CI':<10}{'macro-F1':<10}{'protocol':<15}"
             f"p vs {self.session.model}"
         )
         rows = (self._model_row(model, names, meter) for model in models)
@@ -123,7 +126,7 @@ class EvaluationPane(Pane):
             self.palette,
             model == self.session.model,
         )
-        text = line(("▸ " if chosen else "  ", palette.primary), cell(model, names), " ")
+        text = line(("▸ " if chosen else "  ", palette.primary), cell(model, names), "  ")
         if (score := evaluator.scores.get(model)) is None:
             waiting = "working…" if evaluator.running == model else "waiting"
             return text + span(evaluator.failures.get(model, waiting), palette.muted)
@@ -133,9 +136,9 @@ class EvaluationPane(Pane):
             f"{score.headline:>6.1%} ",
             bar(score.headline, meter, palette.primary if chosen else palette.muted, palette),
             self._change(score.change),
-            (f"{interval:<11}", palette.muted),
-            f"{result.macro_f1:<9.3f}",
-            (f"{result.protocol:<14}", palette.muted),
+            (f"{interval:<10}", palette.muted),
+            f"{result.macro_f1:<10.3f}",
+            (f"{result.protocol:<15}", palette.muted),
             self._p_value(model),
         )
         if chosen:
@@ -171,20 +174,21 @@ class EvaluationPane(Pane):
                 parts[-1] = line(parts[-1], self._change(score.change))
         return fitted(Text("   ").join(parts), width)
 
-    def _matrix(self, result: ModelResult, width: int) -> Matrix:
-        return Matrix(result, self.session.preferences.percentages, width, self.palette)
+    def _matrix(self, result: ModelResult, width: int, tall: bool = False) -> Matrix:
+        return Matrix(result, self.session.preferences.percentages, width, tall, self.palette)
 
     def _styles(self, result: ModelResult) -> list[Style]:
         return [self.genre_style(genre) for genre in result.genres]
 
-    def _matrix_lines(self, result: ModelResult, width: int) -> list[Text]:
-        matrix, last = self._matrix(result, width), self.count() - 1
+    def _matrix_lines(self, matrix: Matrix) -> list[Text]:
+        last = self.count() - 1
         self.cursor, self.column = min(self.cursor, last), min(self.column, last)
         rows = _window(self.top, self.cursor, self.room, self.count())
         columns = _window(self._left, self.column, matrix.columns_in_view, matrix.size)
         self.top, self._left = rows.start, columns.start
         cursor = (self.cursor, self.column) if self.has_focus else None
-        return self.rendered(matrix.table(rows, columns, cursor, self._styles(result)), width)
+        table = matrix.table(rows, columns, cursor, self._styles(matrix.result))
+        return self.rendered(table, matrix.width)
 
     def _notes(self, width: int) -> list[Text]:
         evaluation = self.session.evaluator.evaluation

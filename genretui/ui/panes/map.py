@@ -77,11 +77,12 @@ class MapPane(Study):
         if not self._points:
             return super().draw(width, height)
         legend_width = widest(self.roster.genres, 10, width // 5) + 3
-        self._place(max(width - legend_width - 3, 2), max(height, 2))
+        plot_width = max(width - legend_width - 4, 2)
+        self._place(plot_width, max(height, 2))
         legend = self._legend(legend_width, height)
         return [
-            line(" ", row, " ", legend[y] if y < len(legend) else "")
-            for y, row in enumerate(self._plot(max(width - legend_width - 3, 2), height))
+            line(" ", row, (" │ ", self.palette.faint), legend[y] if y < len(legend) else "")
+            for y, row in enumerate(self._plot(plot_width, height))
         ]
 
     def _place(self, width: int, height: int) -> None:
@@ -108,7 +109,7 @@ class MapPane(Study):
                 badge = str(rank) if rank < 10 else "*"
                 grid[spot[1]][spot[0]] = badge, style + Style(reverse=True, bold=True)
         if spot := self._here:
-            grid[spot[1]][spot[0]] = "@", self.palette.selected_cell + self.palette.bold
+            grid[spot[1]][spot[0]] = "@", self.palette.key + Style(reverse=True)
         return [line(*row) for row in grid]
 
     def _mark(self, genre: str | None) -> tuple[str, Style]:
@@ -120,7 +121,7 @@ class MapPane(Study):
         palette, lines = self.palette, []
         if self._here and self.roster.current:
             name = cell(self.roster.current.name, width - 2, palette.bold)
-            lines.append(line(("@", palette.selected_cell), " ", name))
+            lines.append(line(("@", palette.key + Style(reverse=True)), " ", name))
             for rank, name_ in enumerate(
                 self._near[: min(9, max(height - len(self.roster.genres) - 2, 0))], 1
             ):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.style import Style
 from rich.table import Table
 from rich.text import Text
@@ -14,8 +14,8 @@ from genretui.ui.drawing.cells import cell, line, span, widest
 from genretui.ui.drawing.palette import Palette
 
 _SHADES = "░▒▓█"
-_SCORES = "  prec.   rec.     F1"
-_WIDEST_CELL = 13
+_SCORES = " prec.  rec.    F1"
+_WIDEST_CELL = 14
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,8 @@ class Matrix:
     result: ModelResult
     percentages: bool
     width: int
+    tall: bool
+    """Whether there is room for the columns' titles to take two lines."""
     palette: Palette
 
     @property
@@ -62,10 +64,10 @@ class Matrix:
         table = Table(box=None, padding=0, header_style="")
         corner = "true ╲ pred" if self.size else "genre"
         table.add_column(cell(corner, self.label_width, self.palette.muted), no_wrap=True)
-        titles = line(*(self._title(column, styles[column], cursor) for column in columns))
-        table.add_column(
-            titles.append(_SCORES * self._has_scores, self.palette.muted), no_wrap=True
-        )
+        titles = [self._title(column, styles[column], cursor) for column in columns]
+        lines = [line(*(title[n] for title in titles)) for n in range(self.title_lines)]
+        lines[-1].append(_SCORES * self._has_scores, self.palette.muted)
+        table.add_column(Text("\n").join(lines), no_wrap=True)
         for row in rows:
             label = cell(self.result.genres[row], self.label_width - 1, styles[row])
             if cursor and cursor[0] == row:
@@ -74,11 +76,19 @@ class Matrix:
             table.add_row(label, cells.append(self._scores(row)))
         return table
 
-    def _title(self, column: int, style: Style, cursor: tuple[int, int] | None) -> Text:
-        name = abbreviated(printable(self.result.genres[column]), self.cell_width - 1)
-        title = span(name, style + Style(bold=bool(cursor and cursor[1] == column)))
-        title.align("center" if self._centred else "right", self.cell_width)
-        return title
+    @cached_property
+    def title_lines(self) -> int:
+        cramped = any(cell_len(genre) >= self.cell_width for genre in self.result.genres)
+        return 2 if self.tall and self.size and cramped else 1
+
+    def _title(self, column: int, style: Style, cursor: tuple[int, int] | None) -> list[Text]:
+        name, room = printable(self.result.genres[column]), self.cell_width - 1
+        parts = _in_two(name, room) if self.title_lines == 2 else [abbreviated(name, room)]
+        style += Style(bold=bool(cursor and cursor[1] == column))
+        lines = [span(part, style) for part in parts]
+        for each in lines:
+            each.align("center" if self._centred else "right", self.cell_width)
+        return lines
 
     @property
     def _centred(self) -> bool:
@@ -98,7 +108,7 @@ class Matrix:
         if not count:
             text.style = palette.faint
         elif not palette.shaded:
-            text.style = palette.tint("good" if row == column else "bad", 0.1 + 0.36 * share**0.5)
+            text.style = palette.tint("good" if row == column else "bad", 0.05 + 0.47 * share**0.7)
         if row == column:
             text.stylize(palette.bold)
             if palette.shaded:
@@ -110,7 +120,19 @@ class Matrix:
     def _scores(self, row: int) -> str:
         score = self.result.per_genre[row]
         figures = (score.precision, score.recall, score.f1)
-        return "".join(f"{figure:>7.2f}" for figure in figures) * self._has_scores
+        return "".join(f"{figure:>6.2f}" for figure in figures) * self._has_scores
+
+
+def _in_two(name: str, width: int) -> list[str]:
+    *first, last = name.replace("-", " ").split() or [name]
+    if cell_len(name) <= width:
+        return ["", name]
+    if first:
+        return [abbreviated(" ".join(first), width), abbreviated(last, width)]
+    if cell_len(name) > 2 * (width - 1):
+        return [*chop_cells(name, width), ""][:2]
+    start = set_cell_size(name, cell_len(name) // 2).rstrip()
+    return [f"{start}-", name.removeprefix(start)]
 
 
 def abbreviated(name: str, width: int) -> str:

@@ -6,6 +6,7 @@ from functools import partial
 from time import monotonic
 from typing import ClassVar
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from genretui import api
@@ -21,7 +22,7 @@ from genretui.ui.state.session import Session
 
 _ONE_LINE = 68
 """The width from which a neighbour and its terms share a line."""
-_BAR = 8
+_BAR = 6
 _BLANK_SECONDS = 0.15
 """How long the last artist's neighbours stay, so that the pane does not flicker."""
 _REST_SECONDS = 0.2
@@ -139,7 +140,7 @@ class NeighboursPane(Pane):
         votes = self.found.votes if self.found else ()
         if not votes:
             return Text()
-        dots = self.session.k <= 15 and width >= _ONE_LINE
+        dots = sum(cell_len(vote.genre) + vote.votes + 5 for vote in votes) + 4 <= width
         text = line(("Vote ", self.palette.muted))
         for vote in votes:
             tally = f" {'●' * vote.votes}" if dots else ""
@@ -148,11 +149,11 @@ class NeighboursPane(Pane):
 
     def _widths(self, width: int) -> tuple[int, int]:
         """Of the name and the genre. They do not depend on the artist, so columns stay put."""
-        free = width - _BAR - 10
+        free = width - _BAR - 11
         if width >= _ONE_LINE:
             free = min(free * 11 // 20, 50)
-        genres = widest(self.roster.genres, 5, free * 9 // 20)
-        return min(free - genres, 28), genres
+        genres = widest(self.roster.genres, 5, free * 7 // 15)
+        return max(min(free - genres, 28), 6), genres
 
     def count(self) -> int:
         return len(self._neighbours)

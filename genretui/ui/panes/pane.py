@@ -83,6 +83,8 @@ class Pane(Listing):
         if not self.roster.pages:
             crawling = "Results appear as pages arrive."
             return self.hint(crawling if session.crawler.active else "No pages yet. `c` crawls.")
+        if session.evaluator.running or session.explorer.snapshots.busy:
+            return self.hint("Working…")
         if problem := session.explorer.problem or session.evaluator.problem:
             keys = self.hint("\n`t` labels an artist, `c` crawls, `o` changes options.")
             return span(problem, self.palette.warning) + keys

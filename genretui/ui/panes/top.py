@@ -29,7 +29,7 @@ class StatusLine(Canvas):
         name.stylize(palette.bold)
         jobs = Text("   ").join(self._jobs()).append(" ")
         sizes = [counted(len(roster.artists), "artist(s)"), counted(len(roster.genres), "genre(s)")]
-        sizes.append(counted(roster.pages, "page(s)"))
+        sizes = [*sizes, counted(roster.pages, "page(s)")] if roster.artists else []
         while sizes and name.cell_len + len(", ".join(sizes)) + jobs.cell_len + 2 > width:
             sizes.pop()
         return [spread(name.append(", ".join(sizes)), jobs, width)]
@@ -37,7 +37,9 @@ class StatusLine(Canvas):
     def _jobs(self) -> Iterator[Text]:
         session, palette = self._session, self.palette
         if session.editor.unfinished:
-            yield span(f"{session.editor.unfinished[0]}…", palette.accent)
+            progress = session.editor.progress
+            doing = _in_words(progress) if progress else session.editor.unfinished[0]
+            yield span(f"{doing}…", palette.accent)
         if waiting := len(session.crawler.questions):
             yield span(f"! {waiting:,} to settle", palette.key + pressing("exclamation_mark"))
         if session.crawler.phase is not Phase.IDLE:
@@ -59,16 +61,15 @@ class StatusLine(Canvas):
 
     def _evaluation(self) -> Text:
         session, evaluator, palette = self._session, self._session.evaluator, self.palette
+        running = f"evaluating {evaluator.running}" if evaluator.running else ""
         if score := session.score:
             text = span(f"{session.model} {score.headline:.1%}", palette.good)
             if evaluator.out_of_date:
-                return text.append(" out of date", palette.warning)
-            return text.append(
-                f" evaluating {evaluator.running}" * bool(evaluator.running), palette.muted
-            )
+                text.append(" out of date", palette.warning)
+            return text.append(f", {running}" if running else "", palette.muted)
         if progress := session.explorer.progress or evaluator.progress:
             return span(_in_words(progress), palette.primary)
-        return span(f"evaluating {evaluator.running}" * bool(evaluator.running), palette.primary)
+        return span(running, palette.primary)
 
 
 def _in_words(progress: Progress) -> str:

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from genretui import api
+from genretui.core.errors import GenretuiError
+from genretui.core.progress import Progress
 from genretui.ui.state.hub import Hub, Topic
 
 
@@ -13,7 +15,11 @@ class Editor:
     ) -> None:
         self.unfinished: list[str] = []
         """What is being written, in words."""
+        self.progress: Progress | None = None
+        self.failure: GenretuiError | None = None
+        """The latest."""
         self._worker = background.worker(api.Edits, urgent=True)
+        self._worker.on_progress = self._show_progress
         self._hub = hub
         self._after_edit = after_edit
         self._turn = asyncio.Lock()
@@ -31,18 +37,19 @@ class Editor:
             async with self._turn:
                 done = await self._worker.run(api.Edits.undoably, edit)
                 await self._after_edit()
-            self._hub.tell(f"{done} Press u to undo.")
+            self._hub.tell(done)
             if then:
                 then()
 
         self.see_through(doing, work)
 
-    def undo(self) -> None:
+    def undo(self, then: Callable[[], object]) -> None:
         async def work() -> None:
             async with self._turn:
                 done = await self._worker.run(api.Edits.undo)
                 await self._after_edit()
             self._hub.tell(done)
+            then()
 
         self.see_through("undoing", work)
 
@@ -57,10 +64,18 @@ class Editor:
         async def tracked() -> None:
             try:
                 await work()
+            except GenretuiError as error:
+                self.failure = error
+                raise
             finally:
+                self.progress = None
                 self.unfinished.remove(doing)
                 self._hub.publish(Topic.ACTIVITY)
 
         self.unfinished.append(doing)
         self._hub.publish(Topic.ACTIVITY)
         self._hub.spawn(tracked)
+
+    def _show_progress(self, progress: Progress) -> None:
+        self.progress = progress
+        self._hub.publish(Topic.ACTIVITY)

@@ -26,7 +26,7 @@ class Explorer:
     ) -> None:
         self.progress: Progress | None = None
         self.problem: str | None = None
-        self.snapshots = Pacer(self._take_snapshot)
+        self.snapshots = Pacer(self._take_snapshot, ratio=2)
         self._hub = hub
         self._roster = roster
         self._wanted_settings = settings

@@ -2,13 +2,14 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from genretui import api
 from genretui.core.settings import CrawlSettings, voters_of
 from genretui.ui.state import options
-from genretui.ui.state.crawler import Crawler
+from genretui.ui.state.crawler import Crawler, Phase
 from genretui.ui.state.editor import Editor
 from genretui.ui.state.evaluator import Evaluator, Score
 from genretui.ui.state.explorer import Explorer
@@ -51,7 +52,9 @@ class Session:
         self.explorer = Explorer(self.background, hub, self.roster, lambda: self.evaluator.settings)
         self.crawler = Crawler(self.background, hub, self._crawl_settings)
         self._questions = Pacer(self._find_questions, least=2, ratio=8)
+        self._queued_crawls: list[Callable[[], None]] = []
         self._hurried = True
+        """Whether the user is waiting for the next results, so that no rest comes first."""
         self._adopt_options()
 
     def start(self) -> None:
@@ -129,6 +132,16 @@ class Session:
         query = self.view.query if names is None else ""
         self.set_view(replace(self.view, query=query, kind=kind, names=names))
 
+    def undo(self) -> None:
+        """The cursor goes to an artist that it brings back."""
+        before = self.roster.by_name
+
+        def show_restored() -> None:
+            if restored := self.roster.by_name.keys() - before.keys():
+                self.roster.select(min(restored))
+
+        self.editor.undo(show_restored)
+
     def remember(self) -> None:
         if self.launch.preferences:
             save_preferences(self.preferences, self.launch.preferences)
@@ -158,10 +171,18 @@ class Session:
             finally:
                 self.hub.spawn(self._after_crawl)
 
-        self.crawler.begin()
-        self.hub.spawn(work)
+        if self.crawler.active:
+            self._queued_crawls.append(partial(self.crawl, artists, ask_contact, changes))
+            self.hub.tell("That will be fetched when this crawl has ended.")
+        else:
+            self.crawler.begin()
+            self.hub.spawn(work)
 
     async def _after_crawl(self) -> None:
+        if self.crawler.phase is not Phase.DONE:
+            self._queued_crawls.clear()
+        elif self._queued_crawls:
+            self._queued_crawls.pop(0)()
         await self._catch_up()
         if self.evaluator.out_of_date:
             self.evaluate()

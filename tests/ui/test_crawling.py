@@ -1,0 +1,104 @@
+import re
+import sys
+from dataclasses import replace
+from urllib.parse import urljoin
+
+import pytest
+
+from genretui import api
+from genretui.demo.site import serve
+from genretui.ui.state.preferences import load_preferences
+from tests.helpers import make_library
+from tests.ui.user import NARROW, using
+
+
+@pytest.fixture(scope="module")
+def site():
+    with serve() as served:
+        yield served
+
+
+def names_only(path, *names):
+    make_library(path, [(name, None, None) for name in names]).close()
+    return path
+
+
+async def test_from_an_empty_library_to_a_report(site, tmp_path):
+    crawl = replace(site.crawl_settings(paced=False), pages=1, delay=0.2)
+    async with using(tmp_path / "new.db", crawl=crawl) as user:
+        await user.sees("Watch the demo", "80 starter artists", "Import a file", "Add an artist")
+        user.press("j", "enter")
+        await user.sees("80 artists, 4 genres", "Crawl: running", "pages/s", "left", "✓ 200")
+        user.press("c")
+        await user.sees("Crawl: stopped", "c resumes")
+        user.press("O", "down", "0", "enter", "c")
+        await user.sees("Crawl: done", "80 pages", "80 of 80 artists")
+        user.press("3", "v", "v")
+        await user.sees_match(r"AC/DC +━{10} +1/1")
+        user.press("e", "enter")
+        await user.reads("Wrote")
+    assert "80 of 80 artists" in (tmp_path / "genretui-report.md").read_text()
+
+
+async def test_an_artists_pages(site, tmp_path, monkeypatch):
+    opened = tmp_path / "opened"
+    stub = f"import sys; open(r'{opened}', 'w').write(sys.argv[1])"
+    monkeypatch.setenv("BROWSER", f'"{sys.executable}" -c "{stub}" %s')
+    library = names_only(tmp_path / "two.db", "Beck", "Blur")
+    async with using(library, crawl=site.crawl_settings(paced=False)) as user:
+        user.press("5")
+        await user.sees("C crawls for this artist")
+        user.press("C")
+        await user.sees("Crawl: done", "2 artists, 0 genres, 4 pages")
+        await user.sees_match(r"kept +200 +text/html +article +\S+/wiki/Beck")
+
+        user.press("enter")
+        await user.sees("┃ Beck is an American", "× Main Page", "auto keeps")
+        user.press("v")
+        await user.sees_no("Main Page")
+        user.press("m")
+        await user.sees("all keeps", "┃ Main Page")
+        user.press("escape", "b")
+        await user.reads("Opened")
+        assert opened.read_text() == f"{site.wiki}Beck"
+
+        user.press("d")
+        await user.sees("3 pages", "× dropped")
+        user.press("a", *"ftp://x", "enter")
+        await user.sees("is not an http or https URL")
+        user.press("ctrl+u", *urljoin(site.wiki, "/nowhere"), "enter")
+        await user.sees_match(r"✗ failed +404 .*given")
+        user.press("3", "v")
+        await user.sees("failures", "✗ 404 Beck", "/nowhere")
+        user.press("R")
+        await user.sees("Crawl: running")
+        await user.sees("Crawl: done", "✗ 404 Beck")
+    with api.Library(library) as stored:
+        assert [artist.pages for artist in stored.artists.all()] == [3, 4]
+
+
+async def test_the_contact_is_asked_once_and_only_beyond_loopback(site, tmp_path, monkeypatch):
+    # The far host is never reached: the demo site, as a proxy, takes every request for it.
+    monkeypatch.setenv("http_proxy", re.match(r"http://[^/]+", site.wiki)[0])
+    library, preferences = names_only(tmp_path / "one.db", "Beck"), tmp_path / "app.json"
+    crawl = replace(site.crawl_settings(paced=False), pages=0)
+    async with using(library, NARROW, crawl=crawl, preferences=preferences) as user:
+        user.press("c")
+        await user.sees("crawl done")
+        user.press("5", "a", *"http://far.invalid/a", "enter")
+        await user.sees("Before crawling")
+        user.press(*"me@example.org", "enter")
+        await user.sees("crawl done", "404")
+        user.press("a", *"http://far.invalid/b", "enter")
+        await user.sees_match(r"(?s)404.*404")
+    remembered = load_preferences(preferences)
+    assert remembered.contact_asked
+    assert remembered.options == {"contact": "me@example.org"}
+
+
+async def test_a_failed_crawl_is_a_message(site, band):
+    async with using(band, crawl=replace(site.crawl_settings(paced=False), wiki="ftp://x")) as user:
+        user.press("c")
+        await user.reads("is not an http or https URL")
+        user.press("j")
+        await user.sees("Crawl: failed", "Neighbours of Björk Bros")

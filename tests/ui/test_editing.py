@@ -1,0 +1,83 @@
+from genretui import api
+from tests.helpers import add_page
+from tests.ui.user import NARROW, using
+
+
+def genres_of(path):
+    with api.Library(path) as library:
+        return {artist.name: (artist.genres, artist.accepted) for artist in library.artists.all()}
+
+
+async def test_results_follow_each_edit_and_its_undo(band):
+    before = genres_of(band)
+    async with using(band) as user:
+        await user.sees("knn7 85.7%")
+        user.press("/", *"gale", "enter", "escape", "t", *"ro", "tab", "enter")
+        await user.reads("Gale is now Rock. Press u to undo.")
+        await user.sees("knn7 100.0%", "knn7 predicts Rock 100% ✓")
+
+        user.press("n", *"Zephyr", "enter")
+        await user.sees("Neighbours of Zephyr", "8 of 8")
+        user.press("n", *"amp army", "enter")
+        await user.sees("Merge Zephyr into it?")
+        user.press("y")
+        await user.sees("7 artists", "Neighbours of Amp Army", "2 pages")
+
+        user.press("d")
+        await user.sees("Remove Amp Army, with its 2 pages?")
+        user.press("enter", "d", "y")
+        await user.sees("6 artists", "Neighbours of Björk Bros")
+        user.press("u")
+        await user.sees("7 artists", "Neighbours of Amp Army")
+
+        user.press("a", "enter")
+        await user.sees("needs a name that is not blank")
+        user.press(*"quiet dude", "tab", *"Folk; Pop", "enter")
+        await user.sees("Neighbours of quiet dude", "Folk, Pop", "No pages yet")
+
+        user.press(*"uuuuu")
+        await user.reads("nothing to undo")
+        await user.sees("knn7 85.7%")
+    assert genres_of(band) == before
+
+
+async def test_accepting_predictions_and_merging_genres(band):
+    async with using(band) as user:
+        user.press("G")
+        await user.sees("? Jazz", "p accepts")
+        user.press("p")
+        await user.sees("~Jazz")
+        assert genres_of(band)["Haze"] == ((), ("Jazz",))
+
+        user.press("u")
+        await user.sees("? Jazz")
+        user.press("P", *"2")
+        await user.sees("“2” is not a number from 0 to 1")
+        user.press("backspace", *"0.9", "down", "right")
+        await user.sees("‹ knn1 ›", "At confidence 0.9 or more", "coverage 100.0%")
+        user.press("enter")
+        await user.reads("Accepted genres for 1 of 1 artist.")
+
+        user.press("7", "n", *"Swing", "enter")
+        await user.sees("~Swing")
+        user.press("g", "n", *"swing", "enter")
+        await user.sees("Merge Rock into Swing?")
+        user.press("y")
+        await user.sees("8 artists, 1 genre,")
+    assert genres_of(band)["Amp Army"] == (("Swing",), ())
+
+
+async def test_keys_work_while_another_program_writes(band):
+    with api.Library(band) as other:
+        async with using(band, NARROW) as user:
+            with other.transaction():
+                add_page(other, "Aardvark", "riff amp loud")
+                user.press("t", *"Metal", "enter", "j")
+                await user.sees("saving…", "Neighbours of Björk Bros", "2 Gale")
+            await user.sees("9 artists, 3 genres", "Aardvark", "Neighbours of Björk Bros", "3 of 9")
+
+            with other.transaction():
+                user.press("t", *"Punk", "enter", "q")
+                await user.reads("Still saving")
+            await user.until(lambda: user.app.return_code == 0)
+    assert genres_of(band)["Björk Bros"] == (("Punk",), ())

@@ -1,0 +1,65 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from genretui.demo import NOTICE
+from tests.helpers import run
+
+Terminal = pytest.importorskip("tests.ui.terminal", reason="needs a pseudo-terminal").Terminal
+GENRETUI = (sys.executable, "-m", "genretui")
+
+
+def workers_of(terminal):
+    workers = psutil.Process(terminal.process.pid).children(recursive=True)
+    assert len(workers) >= 3
+    return workers
+
+
+def still_running(workers, patience):
+    alive = psutil.wait_procs(workers, timeout=patience)[1]
+    return [worker for worker in alive if worker.status() != psutil.STATUS_ZOMBIE]
+
+
+def test_the_demo_exports_and_quits_in_mid_crawl_leaving_nothing(tmp_path, monkeypatch):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    with Terminal(*GENRETUI, "demo") as terminal:
+        terminal.wait_for(NOTICE)
+        terminal.wait_for(r"knn7 \d+\.\d%")
+        terminal.send("T/beck\r")
+        terminal.wait_for("Neighbours of Beck")
+        workers = workers_of(terminal)
+        terminal.send("e\rq")
+        assert terminal.wait_for_exit() == 0, terminal.drawn[-3000:]
+    assert NOTICE in (tmp_path / "genretui-report.md").read_text()
+    assert not still_running(workers, 0)
+    assert not list(scratch.iterdir())
+    assert not list(Path(os.environ["HOME"]).iterdir())
+
+
+def test_no_worker_outlives_a_killed_app(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with Terminal(*GENRETUI) as terminal:
+        terminal.wait_for("Watch the demo")
+        terminal.send("d")
+        terminal.wait_for(r"knn7 \d+\.\d%")
+        workers = workers_of(terminal)
+        terminal.process.kill()
+        assert not still_running(workers, 5)
+
+
+def test_with_no_terminal_the_demo_prints_its_report():
+    done = subprocess.run([*GENRETUI, "demo"], capture_output=True, check=True, encoding="utf-8")
+    assert NOTICE in done.stdout
+    assert "80 of 80 artists evaluated" in done.stdout
+    assert done.stderr == ""
+
+
+def test_with_no_terminal_the_bare_command_points_to_the_others():
+    assert "genretui --help" in run(status=1).stderr
+    assert not Path(os.environ["GENRETUI_LIBRARY"]).exists()
