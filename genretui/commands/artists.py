@@ -4,9 +4,13 @@ import sys
 
 import click
 
-from genretui.commands.common import json_option, open_library, print_json, say, show
+from genretui.commands.common import json_option, open_library, print_json, say
 from genretui.core import cells
 from genretui.core.artists import Artist
+from genretui.core.names import printable
+
+_WIDEST_COLUMN = 35
+"""A longer cell overflows, so that one long name does not widen every line."""
 
 
 @click.command()
@@ -89,11 +93,20 @@ def _print_csv(artists: list[Artist]) -> None:
 
 
 def _print_table(artists: list[Artist]) -> None:
-    from genretui.report.tables import table
-    from genretui.report.text import plain
+    """Padded here, since a rich table takes eight seconds over 25,000 rows."""
+    from rich.cells import cell_len
 
-    listing = table("Artist", "Genres", "Pages>")
+    rows = [("Artist", "Genres", "Pages")]
     for artist in artists:
         genres = [*artist.genres, *(f"{genre} (accepted)" for genre in artist.accepted)]
-        listing.add_row(plain(artist.name), plain(", ".join(genres)), plain(str(artist.pages)))
-    show(listing)
+        rows.append((printable(artist.name), printable(", ".join(genres)), str(artist.pages)))
+    widths = [min(max(cell_len(row[at]) for row in rows), _WIDEST_COLUMN) for at in (0, 1)]
+    header, *lines = (
+        "".join(
+            f"{cell}{' ' * (width - cell_len(cell))}  "
+            for cell, width in zip(texts, widths, strict=True)
+        )
+        + pages.rjust(5)
+        for *texts, pages in rows
+    )
+    click.echo("\n".join([click.style(header, bold=True), "─" * len(header), *lines]))

@@ -47,11 +47,14 @@ def import_(paths: tuple[Path, ...], layout: str | None, relabel: bool, dry_run:
 
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, readable=False, path_type=Path))
+@click.argument(
+    "file", type=click.Path(dir_okay=False, allow_dash=True, readable=False, path_type=Path)
+)
 def dump(file: Path) -> None:
     """Write the whole library as JSON Lines, which `import` reads back.
 
-    A name that ends in .gz is compressed.
+    A name that ends in .gz is compressed, and - is stdout.
     """
     api.dump(open_library(), file)
-    say(f"Wrote {file}.")
+    if file != Path("-"):
+        say(f"Wrote {file}.")

@@ -1,8 +1,9 @@
 """Writing a file so that a crash leaves the old one or the new one, never half of one."""
 
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,14 +12,11 @@ from genretui.core.errors import GenretuiError
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
-    """It never replaces a library."""
+    """It never replaces a library. The path `-` is stdout."""
     try:
-        if is_database(path):
-            raise GenretuiError(f"{path} is a library or a part of one. Choose another file.")
-        # A pipe or a device, such as /dev/stdout, is written to and not replaced.
-        is_stream = path.exists() and not path.is_file()
-        with path.open("wb") if is_stream else _replacing(path.resolve()) as file:
+        with _destination(path) as file:
             yield file
+            file.flush()
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -37,6 +35,17 @@ def is_database(path: Path) -> bool:
         return False
     with path.open("rb") as file:
         return file.read(16) == b"SQLite format 3\0"
+
+
+def _destination(path: Path) -> AbstractContextManager[BinaryIO]:
+    if path == Path("-"):
+        return nullcontext(sys.stdout.buffer)
+    if is_database(path):
+        raise GenretuiError(f"{path} is a library or a part of one. Choose another file.")
+    # A pipe or a device is written to, not replaced. So is whatever /dev/stdout leads to.
+    if path.exists() and (not path.is_file() or path.parent in (Path("/dev"), Path("/dev/fd"))):
+        return path.open("ab")
+    return _replacing(path.resolve())
 
 
 @contextmanager

@@ -38,11 +38,9 @@ def unpack(packed: bytes) -> bytes:
 class Bodies:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._packer = Packer()
 
-    def put(self, body: bytes, packed: Packed | None = None) -> str:
-        """Returns the digest. `packed` saves the work where a `Packer` has done it."""
-        packed = packed or self._packer.pack(body)
+    def put(self, packed: Packed) -> str:
+        """Returns the digest."""
         self._database.rows("INSERT OR IGNORE INTO bodies VALUES (?, ?)", *packed)
         return packed.digest
 

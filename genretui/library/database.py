@@ -23,7 +23,6 @@ _CAUSES = {
     sqlite3.SQLITE_READONLY: "is read-only, so nothing was changed",
 }
 _NO_ROOM = (sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE)
-_REVISION = "SELECT value FROM settings WHERE name = 'revision'"
 _FAILURES = (sqlite3.DatabaseError, UnicodeEncodeError)
 
 
@@ -52,15 +51,15 @@ class Database:
             # Only the last connection can leave WAL mode, and this one then keeps others out.
             self.rows("PRAGMA locking_mode = EXCLUSIVE")
             with self.impatient():
-                unused = not self.value(_REVISION) and self.value("PRAGMA journal_mode = OFF")
-            if unused and not self.value(_REVISION):
+                alone = not self.revision and self.value("PRAGMA journal_mode = OFF") == "off"
+            if alone and not self.revision:
                 self.close()
                 self.path.resolve().unlink()
         self.close()
 
     @property
     def revision(self) -> int:
-        return int(self.value(_REVISION))
+        return int(self.value("SELECT value FROM settings WHERE name = 'revision'"))
 
     @property
     def changes(self) -> int:
@@ -115,18 +114,20 @@ class Database:
                     connection.execute("ROLLBACK TO rehearsal")
 
     @contextmanager
-    def first_load(self) -> Iterator[None]:
-        """A library that never held anything has nothing to lose in a power cut, so its first
-        import does not wait for the disk. It is still all or nothing if the program is killed."""
-        if self.revision or self._connection.in_transaction:
+    def bulk_load(self) -> Iterator[None]:
+        """Goes around a large transaction, so that even a failed one gives its disk space back."""
+        if self._connection.in_transaction:
             yield
             return
-        self.rows("PRAGMA synchronous = OFF")
+        if not self.revision:
+            # A library that never held anything has nothing to lose in a power cut, so its first
+            # load does not wait for the disk. It is still all or nothing if the program is killed.
+            self.rows("PRAGMA synchronous = OFF")
+        self._empty_log()
         try:
             yield
-            with suppress(LibraryError):  # The data is committed, whether or not it can be moved.
-                self.rows("PRAGMA wal_checkpoint")
         finally:
+            self._empty_log()
             self.rows("PRAGMA synchronous = NORMAL")
 
     @contextmanager
@@ -155,10 +156,10 @@ class Database:
         log = Path(f"{path}-wal")
         connect = partial(sqlite3.connect, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
         frozen = f"{path.as_uri()}?mode=ro&immutable=1"
-        is_writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
-        if path.exists() and not is_writable and not log.exists():
+        is_locked = path.exists() and not all(os.access(p, os.W_OK) for p in (path, path.parent))
+        if is_locked and not log.exists():
             return connect(frozen)
-        connection = connect(path.as_uri())
+        connection = connect(path)
         try:
             connection.execute("PRAGMA user_version")
         except sqlite3.DatabaseError as error:
@@ -170,6 +171,11 @@ class Database:
             return connect(frozen)
         return connection
 
+    def _empty_log(self) -> None:
+        # What is committed is safe in the log, whether or not it can be moved now.
+        with suppress(LibraryError), self.impatient():
+            self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def _prepare(self, *, create: bool) -> None:
         with self.snapshot():
             stored_format = self._checked_format()
@@ -179,7 +185,9 @@ class Database:
         self.rows("PRAGMA synchronous = NORMAL")
         if stored_format == 0:
             self.rows("PRAGMA page_size = 16384")
-            self.rows("PRAGMA journal_mode = WAL")
+            # Of two programs that make the library at once, SQLite turns one away here.
+            with suppress(LibraryError):
+                self.rows("PRAGMA journal_mode = WAL")
         if stored_format < len(MIGRATIONS):
             self._migrate()
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from isal import igzip
 
+from genretui.core.errors import LibraryError
 from genretui.core.files import atomic_write
 from genretui.core.pages import Page
 from genretui.library.readers.json_lines import Row, names_utf8
@@ -47,7 +48,10 @@ def _rows(library: Library) -> Iterator[Row]:
         yield _present({"artist": artist.name, "genres": artist.genres, **extras})
     for page_id, name, origin, outcome, reason, source in library.database.stream(_LINKS):
         link = {"origin": origin, "outcome": outcome, "reason": reason or None}
-        page = _page_fields(library.pages.get(page_id))
+        try:
+            page = _page_fields(library.pages.get(page_id))
+        except LibraryError as error:
+            raise LibraryError(f"Cannot dump “{name}”. {error}") from error
         yield _present({"artist": name, **link, "source": source or None, **page})
 
 

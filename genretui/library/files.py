@@ -52,9 +52,13 @@ def file_key(name: str) -> str:
 
 
 def text_of(data: bytes) -> str:
-    from w3lib.encoding import html_to_unicode
+    """A list is no page: a meta tag in one of its values must not overrule UTF-8."""
+    try:
+        return data.decode().removeprefix("\ufeff")
+    except UnicodeDecodeError:
+        from w3lib.encoding import html_to_unicode
 
-    return html_to_unicode(None, data)[1]
+        return html_to_unicode(None, data)[1]
 
 
 def read_chunks(path: Path, limit: int) -> Generator[bytes]:
@@ -78,7 +82,7 @@ def _gunzipped(file: BinaryIO, path: Path) -> Iterator[bytes]:
     try:
         with igzip_threaded.open(file) as unzipped:
             yield from iter(partial(unzipped.read, MIB), b"")
-    except (EOFError, isal_zlib.error) as error:
+    except (EOFError, isal_zlib.error) as error:  # type: ignore[misc]
         raise InputError(f"{path} is damaged or cut short.") from error
 
 

@@ -32,7 +32,7 @@ def import_paths(
     layout = layout and checked_choice(layout, LAYOUTS, "layout")
     remarks = Remarks()
     database = library.database
-    with database.first_load(), database.rehearsal() if dry_run else database.transaction():
+    with database.bulk_load(), database.rehearsal() if dry_run else database.transaction():
         merger = Merger(library, relabel=relabel)
         for path in _lists_first(paths):
             done = 0

@@ -105,7 +105,7 @@ class Merger:
         page_id = held.id if held else pages.insert(page, packed)
         renewed = held and page_id not in self._filled_pages and _is_news(page, packed, held)
         if renewed:
-            pages.store(page)
+            pages.store(page, packed)
         linked = pages.merge_link(
             artist_id, page_id, entry.origin, entry.outcome, entry.reason, source
         )

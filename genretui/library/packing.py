@@ -18,7 +18,7 @@ def packed_batches(entries: Iterable[Entry]) -> Iterator[Batch]:
     packer = Packer()
 
     def pack(batch: list[Entry]) -> Batch:
-        bodies = (entry.page and entry.page.body for entry in batch)
+        bodies = (entry.page.body if entry.page else None for entry in batch)
         packed = [None if body is None else packer.pack(body) for body in bodies]
         return list(zip(batch, packed, strict=True))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from genretui.core.errors import InputError, NotFoundError
 from genretui.core.pages import TEXT_TYPES, Origin, Outcome, Page, PageLink
 from genretui.core.urls import checked_url
-from genretui.library.bodies import Bodies, Packed, digest_of, unpack
+from genretui.library.bodies import Bodies, Packed, Packer, unpack
 from genretui.library.database import Database
 
 HAS_TEXT = f"outcome = '{Outcome.KEPT}' AND digest IS NOT NULL AND doc_type IN {TEXT_TYPES}"
@@ -42,6 +42,7 @@ class Pages:
     def __init__(self, database: Database, bodies: Bodies) -> None:
         self._database = database
         self._bodies = bodies
+        self._packer = Packer()
 
     def links(self, artist_id: int) -> list[PageLink]:
         """Every page tried or waiting, oldest first."""
@@ -80,25 +81,25 @@ class Pages:
         )
         return HeldPage(*rows[0]) if rows else None
 
-    def store(self, page: Page) -> int:
+    def store(self, page: Page, packed: Packed | None = None) -> int:
         """Add or update a page, and return its id. A page without a body never erases one."""
+        packed = packed or (None if page.body is None else self._packer.pack(page.body))
         with self._database.transaction():
-            known_by_content = page.url is None and page.body is not None
-            held = self.held(page.url, digest_of(page.body or b"") if known_by_content else None)
+            held = self.held(page.url, packed.digest if packed else None)
             if held is None:
-                return self.insert(page)
+                return self.insert(page, packed)
             if page.body is not None or held.digest is None:
                 values = "?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9"
                 self._database.rows(
                     f"""UPDATE pages SET ({_DETAILS}) = ({values})
                     WHERE id = ?1 AND ({_DETAILS}) IS NOT ({values})""",
                     held.id,
-                    *self._put_body(page),
+                    *self._put_body(page, packed),
                 )
                 self._bodies.discard_if_unused(held.digest)
             return held.id
 
-    def insert(self, page: Page, packed: Packed | None = None) -> int:
+    def insert(self, page: Page, packed: Packed | None) -> int:
         """Add a page that is not held. Call inside a transaction."""
         return self._database.insert(
             f"INSERT INTO pages (url, {_DETAILS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -151,7 +152,7 @@ class Pages:
         url = checked_url(url)
         with self._database.transaction():
             page = self.held(url, None)
-            page_id = page.id if page else self.insert(Page(url))
+            page_id = page.id if page else self.insert(Page(url), None)
             before = self._database.value(
                 "SELECT outcome FROM links WHERE artist_id = ? AND page_id = ?", artist_id, page_id
             )
@@ -196,9 +197,9 @@ class Pages:
         ):
             self._bodies.discard_if_unused(digest)
 
-    def _put_body(self, page: Page, packed: Packed | None = None) -> tuple[object, ...]:
+    def _put_body(self, page: Page, packed: Packed | None) -> tuple[object, ...]:
         """Returns the values for `_DETAILS`."""
-        digest = None if page.body is None else self._bodies.put(page.body, packed)
+        digest = self._bodies.put(packed) if packed else None
         return (
             *(digest, page.content_type, page.doc_type, page.final_url),
             *(page.status, page.fetched_at, page.etag, page.last_modified),

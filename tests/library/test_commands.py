@@ -56,6 +56,11 @@ def test_genres():
     assert run("genres").stdout.splitlines()[2].split() == ["Hip", "Hop", "3"]
 
 
+def test_a_dump_to_stdout():
+    run("add", "Nas")
+    assert run("dump", "-").stdout == '{"artist": "Nas", "genres": []}\n'
+
+
 def test_method(own_library):
     assert run("method").stdout == "auto\n"
     run("method", "Density")

@@ -71,6 +71,14 @@ def test_an_old_dump_undoes_no_newer_work(library):
     assert b"newer" in [page.body for page in pages(library, "Motörhead")]
 
 
+def test_a_damaged_page_stops_the_dump_and_names_its_artist(library):
+    fill(library)
+    library.database.rows("UPDATE bodies SET zstd = x'00'")
+    with pytest.raises(api.GenretuiError, match=r"Cannot dump “311”\. A stored page is damaged"):
+        api.dump(library, "dump.jsonl")
+    assert list(Path().iterdir()) == []
+
+
 @posix_only
 def test_nothing_is_written_over_a_library(library):
     fill(library)

@@ -44,6 +44,12 @@ def test_content_is_text_whatever_it_declares(library):
     assert (page.body, page.content_type) == (html.encode(), "text/html; charset=utf-8")
 
 
+def test_a_meta_tag_in_a_value_does_not_decode_the_file():
+    assert list(read("a.json", '[{"artist": "Björk", "content": "<meta charset=koi8-r>"}]')) == [
+        "Björk"
+    ]
+
+
 def test_base64_is_bytes_and_a_missing_type_is_inferred(library):
     body = b'<meta charset="windows-1252"><p>Mot\xf6rhead</p>'
     rows = jsonl(

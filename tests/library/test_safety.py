@@ -50,7 +50,7 @@ def contents(path="a.db"):
         return everything(library)
 
 
-def big_rows(count=600):
+def big_rows(count=1000):
     """Random text, so that they outgrow SQLite's cache and reach the disk before the commit."""
     return jsonl(*({"artist": f"A{n}", "content": os.urandom(9000).hex()} for n in range(count)))
 
@@ -90,7 +90,7 @@ def test_beside_an_import_readers_go_on_and_writers_are_told(before, monkeypatch
         process.communicate()
         assert app.revision > revision
         app.artists.add("In time")
-        assert len(app.artists.all()) == 3 + 600 + 1
+        assert len(app.artists.all()) == 3 + 1000 + 1
 
 
 def test_commands_that_race_to_make_a_library_all_succeed():
@@ -117,6 +117,12 @@ def test_a_full_disk_during_an_import(before, options):
     status, _, message = finish(*args, before=limited(FSIZE=2**20))
     assert (status, "disk" in message and "full" in message) == (1, True)
     assert contents() == before
+
+
+def test_a_failed_import_gives_its_space_back(library):
+    with pytest.raises(api.GenretuiError):
+        api.import_paths(library, write("big.jsonl", big_rows() + "{"))
+    assert sum(file.stat().st_size for file in library.path.parent.iterdir()) < 2**20
 
 
 @posix_only
@@ -238,7 +244,7 @@ database.Database(database.Path("a.db"), create=False)
 
 
 @posix_only
-@pytest.mark.parametrize("args", [["list"], ["list", "--csv"], ["dump", "/dev/stdout"]])
+@pytest.mark.parametrize("args", [["list"], ["list", "--csv"], ["dump", "-"]])
 def test_a_closed_pipe_ends_quietly(before, args):
     with start("--library", "a.db", *args, before="input()") as process:
         process.stdout.close()

@@ -92,6 +92,8 @@ def test_an_accent_far_into_the_file(encoding):
         ),
         ("A,rock\nB,pop\nC", {"A": ["rock"], "B": ["pop"], "C": []}),
         ("A,rock;pop\nB,jazz", {"A": ["rock", "pop"], "B": ["jazz"]}),
+        ("Earth, Wind;funk", {"Earth, Wind": ["funk"]}),
+        ("artist,genre,tracks\nA,rock;pop,12", {"A": ["rock", "pop"]}),
         ("A,https://example.org/a,rock", {"A": ["rock"]}),
         ("artist,genre\nUnknown,Other\nNA,null", {"Unknown": ["Other"], "NA": []}),
         ("```csv\nartist,genre\nA,rock\n```\n", {"A": ["rock"]}),

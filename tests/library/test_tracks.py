@@ -29,7 +29,8 @@ def test_itunes(library):
     }
     assert str(summary) == (
         "Added 3 artists; changed nothing; "
-        "skipped 2 placeholder genres and 3 tracks with a placeholder or no artist."
+        "skipped 2 placeholder genres and 3 tracks with a placeholder or no artist. "
+        "Read Music.txt as one row a track."
     )
 
 

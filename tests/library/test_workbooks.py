@@ -56,4 +56,4 @@ def test_refusals():
     good = saved(workbook(one=[["artist"], ["A"]], two=[["artist", "genre"], [None, "Pop"]]))
     assert refusal("a.xlsx", good) == "a.xlsx [two], line 2: The row has no artist."
     assert "No sheet has" in refusal("a.xlsx", saved(workbook(one=[["A"]], two=[["B"]])))
-    assert refusal("a.xlsx", good[:-200]) == "a.xlsx is not a readable .xlsx workbook."
+    assert refusal("a.xlsx", good[:-200]).startswith("a.xlsx is not a readable .xlsx")

@@ -19,18 +19,18 @@ _HEADERS = {
         performers musician musicians singer artiste artistes artista artiest kunstler kuenstler
         interpret interprete исполнитель артист アーティスト albumartist albumartistname
         mastermetadataalbumartistname name names nom nombre nome act group author""",
-    "genre": """genre genres artistgenre artistgenres genrename maingenre primarygenre musicgenre
-        musicalgenre genero generos genere жанр ジャンル style styles stil category categories class
-        tag tags label labels""",
+    "genre": """genre genres artistgenre artistgenres trackgenre genrename maingenre primarygenre
+        musicgenre musicalgenre genero generos genere жанр ジャンル style styles stil category
+        categories class tag tags label labels""",
     "accepted": "accepted",
     "url": """url urls link links website websites web site homepage webpage pageurl artisturl
         weblink webaddress wikipedia wikipediaurl""",
     "file": "file files filename filepath path pagefile",
     "doc_type": "doctype contenttype mimetype mediatype",
     "ids": "artisturis artistids",
-    "track": """track tracks trackname tracktitle trackuri tracknumber trackid song songs songname
-        songtitle album albumname albumtitle isrc mastermetadatatrackname""",
-    "title": "title titel titre titulo titolo название 名前",
+    "track": """track trackname tracktitle trackuri tracknumber trackid song songname
+        songtitle isrc mastermetadatatrackname""",
+    "title": "title titel titelname titre titulo titolo название 名前 album albumname albumtitle",
 }
 _ROLES = {
     header: (role, rank)
@@ -135,7 +135,7 @@ def _named_by(row: Row) -> Columns | None:
         for role, found in ranked.items()
     }
     artist = keys[indices["artist"][0]]
-    # Beside an artist column, "Name" is the track, as in iTunes. A title may also be a page's.
+    # Beside an artist column, "Name" is the track, as in iTunes. Beside a URL, it is the page.
     titled = "title" in indices or bool(_NAME_HEADERS & set(keys) - {artist})
     tracks = "track" in indices or artist == "artistnames"
     tracks |= titled and not {"url", "file"} & indices.keys()

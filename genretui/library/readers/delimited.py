@@ -60,21 +60,24 @@ def _read_names(path: Path, data: bytes, remarks: Remarks) -> Iterator[Entry]:
 
 
 def _separator_without_header(path: Path, samples: dict[str, list[Row]]) -> str:
-    separator = max(samples, key=lambda separator: _share_split(samples[separator]))
+    separator = max(samples, key=lambda s: (_share_split(samples[s]), not _as_in_prose(samples[s])))
     sample = samples[separator]
     split = [row for row in sample if len(row.cells) > 1]
     if not split:
         return _ONE_COLUMN
     # "Salt, Smoke & Rain" among plain names may be one name, or a name and a genre.
-    as_in_prose = any(cell.startswith(" ") for row in split for cell in row.cells[1:])
     share = _share_split(sample)
-    if separator != "\t" and share < 1 and (share <= 0.5 or as_in_prose):
+    if separator != "\t" and share < 1 and (share <= 0.5 or _as_in_prose(sample)):
         raise fault(
             place_of(path, split[0].line),
             f"It is not clear whether “{separator}” is part of a name or starts a column. "
             f"Add a first row: artist{separator}genre, or just artist.",
         )
     return separator
+
+
+def _as_in_prose(sample: list[Row]) -> bool:
+    return any(cell.startswith(" ") for row in sample for cell in row.cells[1:])
 
 
 def _share_split(sample: list[Row]) -> float:

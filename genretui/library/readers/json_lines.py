@@ -37,11 +37,7 @@ _BETWEEN_ROWS = re.compile(r"[\s,\[\]\ufeff\x1a]*")
 
 def read_lines(path: Path, chunks: Iterable[bytes], remarks: Remarks) -> Iterator[Entry]:
     for number, line in _lines(path, chunks):
-        try:
-            text = line.decode()
-        except UnicodeDecodeError:
-            text = text_of(line)
-        yield from read_text(path, text, remarks, number)
+        yield from read_text(path, text_of(line), remarks, number)
 
 
 def read_text(path: Path, text: str, remarks: Remarks, line: int = 1) -> Iterator[Entry]:

@@ -31,7 +31,7 @@ def read_list(path: Path, remarks: Remarks) -> Iterator[Entry]:
     if path.is_file():
         files.check_size(path.stat().st_size, MAX_TABLE_BYTES, path)
     data = b"".join(files.capped(chunks, MAX_TABLE_BYTES, path))
-    if data.startswith(b"PK\x03\x04") or name.endswith(".xlsx"):
+    if data.startswith(b"PK\x03\x04"):
         from genretui.library.readers.workbooks import read_workbook
 
         return read_workbook(path, data, remarks)

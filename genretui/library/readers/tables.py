@@ -24,6 +24,7 @@ def read_table(
 ) -> Iterator[Entry]:
     rows = _data_rows(path, rows, columns, remarks)
     if columns.tracks:
+        remarks.notes.append(f"Read {path.name} as one row a track.")
         yield from read_tracks(path, rows, columns, remarks)
         return
     if unused := columns.unused():

@@ -54,7 +54,7 @@ def _sheets(path: Path, data: bytes) -> dict[str, list[Row]]:
     except InputError:
         raise
     except Exception as error:  # openpyxl lets through whatever a damaged part raises.
-        raise InputError(f"{path} is not a readable .xlsx workbook.") from error
+        raise InputError(f"{path} is not a readable .xlsx workbook. Try it as CSV.") from error
 
 
 def _rows(sheet: Any, archive: ZipFile) -> list[Row]:
