@@ -62,9 +62,11 @@ _OUTCOMES = {
 @json_option
 def crawl(artists: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Fetch the given URLs, then find more pages for each artist."""
-    library = open_library()
+    library, settings = open_library(), CrawlSettings(**options)
+    if sys.stderr.isatty() and not settings.contact and api.leaves_loopback(library, settings):
+        say("Wikipedia and other sites like to know who is crawling: give --contact.")
     with _listener() as on_progress:
-        end = api.crawl(library, CrawlSettings(**options), artists, on_progress)
+        end = api.crawl(library, settings, artists, on_progress)
     ambiguous, twins, missing = api.ambiguities(library), api.twins(library), api.not_found(library)
     if as_json:
         print_json(

@@ -14,6 +14,7 @@ from genretui.extract.main_text import extract
 _PARSER = ThreadPoolExecutor(1, thread_name_prefix="parser")
 _ENOUGH = 200_000
 """Characters. What a page is shows long before that."""
+_ENOUGH_TITLE = 300
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -36,4 +37,4 @@ def read(page: Page) -> Reading:
     extraction = extract(page.body or b"", page.content_type)
     text = extraction.text[:_ENOUGH]
     all_text = "\n".join(block.text for block in extraction.blocks)[:_ENOUGH]
-    return Reading(extraction.title, text, all_text, sketch_of(text))
+    return Reading(extraction.title[:_ENOUGH_TITLE], text, all_text, sketch_of(text))

@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import aclosing
 from importlib import import_module
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -14,7 +15,7 @@ from genretui.crawl.failures import FetchError
 from genretui.crawl.fetching import Fetched, Fetcher
 from genretui.crawl.hosts import CONNECTIONS_A_HOST, host_of, is_loopback
 from genretui.crawl.jobs import Finished, Job, Keeper, Notice, Refreshed, Tried
-from genretui.crawl.transport import open_transport
+from genretui.crawl.transport import Transport
 
 if TYPE_CHECKING:
     from genretui.crawl.finder import Finder
@@ -30,7 +31,7 @@ async def run(
 ) -> None:
     """`named` holds the URLs that the user gave, whose origins may be private."""
     guard = Guard(named, settings.allow_private)
-    async with open_transport(guard, settings.contact) as transport:
+    async with aclosing(Transport(guard, settings.contact)) as transport:
         fetcher = Fetcher(transport, settings.delay, keeper.record)
         await _Spider(settings, fetcher, keeper).run(jobs)
 

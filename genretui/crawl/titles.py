@@ -11,6 +11,7 @@ _QUALIFIED = re.compile(r"(.+?)\s*\(([^()]*)\)")
 _NEVER_IN_A_TITLE = re.compile(r"[#<>\[\]{}|\x00-\x1f]")
 # `File:X` but not `Live: X`, `Re:X` or `4:44`.
 _NAMESPACE = re.compile(r"[^\W\d_]{3,}( [^\W\d_]+)?:\S")
+_WORD_START = re.compile(r"(?<![^ /-])\w")
 _SMALL_WORDS = {"a", "an", "and", "at", "by", "for", "in", "of", "on", "or", "the", "to", "with"}
 _FOR_ANY_LANGUAGE = (*QUALIFIERS["en"], "banda", "Band", "groupe")
 
@@ -60,12 +61,7 @@ def same_name(first: str, second: str) -> bool:
 def spellings(name: str) -> list[str]:
     """As typed, then with the capitals that a title would have."""
     typed = _as_title(name)
-    words = typed.split() if typed != typed.upper() else typed.lower().split()
-    english = [
-        word.lower() if word.lower() in _SMALL_WORDS else _upper_first(word) for word in words
-    ]
-    each_word = map(_upper_first, words)
-    return _distinct([typed, " ".join(english), " ".join(each_word)])
+    return _distinct([typed, _in_english_capitals(typed), _each_word_capital(typed)])
 
 
 def qualified(name: str, language: str | None) -> list[list[str]]:
@@ -74,32 +70,41 @@ def qualified(name: str, language: str | None) -> list[list[str]]:
         return []
     code = (language or "").partition("-")[0]
     qualifiers = QUALIFIERS.get(code, QUALIFIERS["en"]) if code else _FOR_ANY_LANGUAGE
-    return [[f"{base} ({word})" for word in qualifiers] for base in spellings(name)[:2]]
+    typed = _as_title(name)
+    bases = _distinct(["" if typed.islower() else typed, _in_english_capitals(typed)])
+    return [_distinct([f"{base} ({word})" for word in qualifiers]) for base in bases]
 
 
 def long_shots(name: str) -> list[str]:
     """With or without “The”, and all in capitals as for `abba`."""
-    tried = spellings(name)
-    if not tried:
+    if not spellings(name):
         return []
-    base = tried[:2][-1]
-    other = base[4:] if base.lower().startswith("the ") else f"The {base}"
-    capitals = base.upper() if name.islower() and " " not in base else ""
-    return [title for title in _distinct([other, capitals]) if title not in tried]
+    base = _in_english_capitals(_as_title(name))
+    other = base[4:] if base.startswith("The ") else f"The {base}"
+    return _distinct([other, "" if " " in base else base.upper()])
+
+
+def _each_word_capital(title: str) -> str:
+    return _WORD_START.sub(
+        lambda start: start[0].upper(), title.lower() if title.isupper() else title
+    )
+
+
+def _in_english_capitals(title: str) -> str:
+    first, *rest = _each_word_capital(title).split(" ")
+    return " ".join(
+        [first, *(word.lower() if word.lower() in _SMALL_WORDS else word for word in rest)]
+    )
 
 
 def _as_title(name: str) -> str:
     return " ".join(_NEVER_IN_A_TITLE.sub("", name).replace("_", " ").split())
 
 
-def _upper_first(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def _distinct(titles: list[str]) -> list[str]:
     """A wiki ignores the case of the first letter. No title is dots alone, or past 255 bytes."""
     possible = (title for title in titles if title.strip(".") and len(title.encode()) < 256)
-    return list(dict.fromkeys(map(_upper_first, possible)))
+    return list(dict.fromkeys(title[0].upper() + title[1:] for title in possible))
 
 
 def _essence(title: str) -> str:

@@ -4,8 +4,8 @@ import asyncio
 import errno
 import os
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from string import punctuation
 from urllib.parse import quote
@@ -16,13 +16,16 @@ from yarl import URL
 
 from genretui import __version__
 from genretui.core.pages import Outcome, Page
-from genretui.crawl.addresses import Guard, PublicResolver
+from genretui.crawl.addresses import Guard, PublicResolver, origin_of
 from genretui.crawl.failures import BrokenOffError, FetchError, NoRouteError, UnreachableError
 from genretui.crawl.hosts import is_loopback
 from genretui.crawl.robots import ROBOT_NAME
 
 SECONDS_TO_CONNECT = 10.0
 SECONDS_A_REQUEST = 30.0
+_ORIGINS_KEPT_ALIVE = 16
+"""An idle connection to each of thousands of hosts would use up the process's open files."""
+_OFTEN = 4
 _NO_ROUTE = (errno.ENETUNREACH, errno.ENETDOWN, errno.EHOSTUNREACH)
 _FAULTS = (FetchError, aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError)
 
@@ -40,13 +43,17 @@ class Reply:
 
 
 class Transport:
-    def __init__(
-        self, guard: Guard, anywhere: aiohttp.ClientSession, public: aiohttp.ClientSession
-    ) -> None:
+    def __init__(self, guard: Guard, contact: str | None) -> None:
         self.guard = guard
-        self._anywhere = anywhere
-        self._public = public
+        self._user_agent = _user_agent(contact)
         self._proxies = getproxies()
+        self._sessions: dict[tuple[bool, bool], aiohttp.ClientSession] = {}
+        self._requests: Counter[str] = Counter()
+        self._kept_alive: set[str] = set()
+
+    async def aclose(self) -> None:
+        for session in self._sessions.values():
+            await session.close()
 
     async def get(self, url: URL, read: Reader, headers: Mapping[str, str]) -> Reply:
         """Follows no redirect, since every hop has to be checked and paced."""
@@ -55,7 +62,7 @@ class Transport:
             async with asyncio.timeout(SECONDS_A_REQUEST):
                 if proxy := self._proxy_for(url):
                     await self.guard.check_for_proxy(url)
-                session = self._anywhere if proxy or self.guard.trusts(url) else self._public
+                session = self._session_for(url, anywhere=bool(proxy) or self.guard.trusts(url))
                 request = session.get(url, headers=headers, proxy=proxy, allow_redirects=False)
                 async with request as response:
                     if 200 <= response.status < 300:
@@ -67,6 +74,17 @@ class Transport:
             failure.page = _reply(response).page
         raise failure
 
+    def _session_for(self, url: URL, *, anywhere: bool) -> aiohttp.ClientSession:
+        """Pools are apart, so that a connection to a private address serves no other origin."""
+        origin = origin_of(url)
+        self._requests[origin] += 1
+        if self._requests[origin] > _OFTEN and len(self._kept_alive) < _ORIGINS_KEPT_ALIVE:
+            self._kept_alive.add(origin)
+        kind = anywhere, origin in self._kept_alive
+        if kind not in self._sessions:
+            self._sessions[kind] = _session(*kind, self._user_agent)
+        return self._sessions[kind]
+
     def _proxy_for(self, url: URL) -> str | None:
         """Read here, as aiohttp's own `trust_env` would also send logins from `.netrc`."""
         proxy = self._proxies.get(url.scheme) or self._proxies.get("all")
@@ -77,22 +95,13 @@ class Transport:
         return proxy if "://" in proxy else f"http://{proxy}"
 
 
-@asynccontextmanager
-async def open_transport(guard: Guard, contact: str | None) -> AsyncIterator[Transport]:
-    # Two pools, so that a connection to a private address never serves an untrusted origin.
-    async with (
-        _session(aiohttp.ThreadedResolver(), contact) as anywhere,
-        _session(PublicResolver(), contact) as public,
-    ):
-        yield Transport(guard, anywhere, public)
-
-
-def _session(resolver: aiohttp.ThreadedResolver, contact: str | None) -> aiohttp.ClientSession:
+def _session(anywhere: bool, keep_alive: bool, user_agent: str) -> aiohttp.ClientSession:
+    resolver = aiohttp.ThreadedResolver() if anywhere else PublicResolver()
     return aiohttp.ClientSession(
         # Connections are counted in pacing.py: waiting for one here would use up the time-out.
-        connector=aiohttp.TCPConnector(limit=0, resolver=resolver, keepalive_timeout=4),
+        connector=aiohttp.TCPConnector(limit=0, resolver=resolver, force_close=not keep_alive),
         headers={
-            "User-Agent": _user_agent(contact),
+            "User-Agent": user_agent,
             "Accept": "text/html, application/xhtml+xml, text/plain;q=0.9, */*;q=0.1",
             "Accept-Encoding": "gzip, deflate",
         },

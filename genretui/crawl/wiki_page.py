@@ -17,8 +17,10 @@ _UNWANTED = (
     ".shortdescription"
 )
 _DISAMBIGUATION = '#disambigbox, .dmbox, meta[property="mw:PageProp/disambiguation"], #homonymie'
-_HATNOTE = ".hatnote, .dablink, .homonymie, .rellink, [role=note]"
-_INFOBOX = ".infobox, .infobox_v2, .infobox_v3, .sinottico"
+_HATNOTE = {"hatnote", "dablink", "homonymie", "rellink"}
+_INFOBOX = {"infobox", "infobox_v2", "infobox_v3", "sinottico"}
+_LONGEST_TITLE = 300
+_LONGEST_LEAD = 3000
 _AROUND = 80
 """Characters of the text beside a link."""
 
@@ -74,18 +76,18 @@ def parse(page: Page, wiki: Wiki) -> WikiPage:
     wikis = (wiki, wiki_around(canonical) or wiki)
     canonical_title = _title_on(wikis, canonical)
     heading = tree.select_one("#firstHeading") or tree.select_one("h1")
-    title = " ".join(heading.text.split()) if heading else ""
+    title = " ".join(heading.text.split())[:_LONGEST_TITLE] if heading else ""
     is_marked = tree.select_one(_DISAMBIGUATION) is not None
     categories = tuple(link.text for link in tree.select("#mw-normal-catlinks li"))
     content = _content(tree)
-    infobox = content.select_one(_INFOBOX)
+    infobox = content.find(_is_infobox)
     lead = _lead(content)
     links = list(_links(content, url, wikis))
     return WikiPage(
         title=title or canonical_title or wiki.title_of(url) or "",
         canonical=canonical_title,
         language=_attribute(tree, "html", "lang"),
-        lead=_text(lead),
+        lead=_text(lead)[:_LONGEST_LEAD],
         bold_names=tuple(map(_text, lead.find_all(["b", "strong"]))) if lead else (),
         infobox=infobox.get_text(" ") if infobox else "",
         infobox_classes=frozenset(infobox.get_attribute_list("class") if infobox else ()),
@@ -119,7 +121,19 @@ def _lead(content: Tag) -> Tag | None:
 
 
 def _is_boxed(tag: Tag) -> bool:
-    return tag.css.closest(f"table, figure, blockquote, {_HATNOTE}, {_INFOBOX}") is not None
+    boxes = ("table", "figure", "blockquote")
+    return _in_hatnote(tag) or any(box.name in boxes or _is_infobox(box) for box in tag.parents)
+
+
+def _is_infobox(tag: Tag) -> bool:
+    return not _INFOBOX.isdisjoint(tag.get_attribute_list("class"))
+
+
+def _in_hatnote(tag: Tag) -> bool:
+    return any(
+        box.get("role") == "note" or not _HATNOTE.isdisjoint(box.get_attribute_list("class"))
+        for box in (tag, *tag.parents)
+    )
 
 
 def _labels(infobox: Tag) -> Iterator[str]:
@@ -160,7 +174,7 @@ def _wiki_link(link: Tag, title: str, section: str) -> WikiLink:
         before=before,
         item=_text(item),
         section=section,
-        in_hatnote=not section and link.css.closest(_HATNOTE) is not None,
+        in_hatnote=not section and _in_hatnote(link),
         marked_as_work=bool(
             emphasis or link.find(["i", "em"]) or before.endswith(tuple('"“„«「『'))
         ),

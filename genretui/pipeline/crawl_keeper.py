@@ -1,15 +1,7 @@
-"""The spider's way to the library, which belongs to another thread.
+"""The spider's way to the library, which belongs to another thread."""
 
-Events and questions share one queue, so an answer takes in all that was recorded before it.
-"""
-
-import asyncio
-from collections.abc import AsyncIterator, Callable
-from concurrent.futures import Future
-from dataclasses import dataclass
+from collections.abc import AsyncIterator
 from functools import cached_property, partial
-from queue import SimpleQueue
-from typing import Any, TypeVar
 
 from genretui.core.crawling import Holding
 from genretui.core.pages import Origin, Page
@@ -19,29 +11,15 @@ from genretui.library.crawl_state import CrawlState
 from genretui.library.lookups import Lookups
 from genretui.library.pages import split_page_key
 from genretui.library.store import Library
+from genretui.pipeline.crawl_inbox import Inbox
 from genretui.pipeline.crawl_writer import Writer
 
-_BACKLOG = 64
-"""Events that may wait to be written. The spider is held back past that."""
 _SKETCHES_AT_ONCE = 200
-
-T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Question:
-    work: Callable[[], Any]
-    reply: Future[Any]
-
-    def answer(self) -> None:
-        if self.reply.set_running_or_notify_cancel():
-            self.reply.set_result(self.work())
 
 
 class LibraryKeeper:
-    def __init__(self, library: Library, writer: Writer) -> None:
-        self.inbox: SimpleQueue[Event | Question | None] = SimpleQueue()
-        """None comes last."""
+    def __init__(self, library: Library, inbox: Inbox, writer: Writer) -> None:
+        self._send, self._ask = inbox.send, inbox.ask
         self._library = library
         self._state = CrawlState(library.database)
         self._writer = writer
@@ -49,12 +27,10 @@ class LibraryKeeper:
         self._sent_unjudged = True
 
     async def record(self, event: Event) -> None:
-        self.inbox.put(event)
         self._sent_unjudged |= isinstance(event, Refreshed) or (
             isinstance(event, Tried) and event.origin is Origin.GIVEN
         )
-        if self.inbox.qsize() > _BACKLOG:
-            await self._ask(lambda: None)
+        await self._send(event)
 
     def was_removed(self, job: Job) -> bool:
         return self._writer.departed.get(job.artist_id, "") is None
@@ -104,11 +80,6 @@ class LibraryKeeper:
         if page_ids is None:
             return self._state.holdings()
         return [holding for id_ in page_ids for holding in self._state.holdings(id_)]
-
-    async def _ask(self, work: Callable[[], T]) -> T:
-        reply: Future[T] = Future()
-        self.inbox.put(Question(work, reply))
-        return await asyncio.wrap_future(reply)
 
 
 class _Sketches:

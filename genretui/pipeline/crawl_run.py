@@ -9,21 +9,20 @@ import threading
 import time
 from collections.abc import Callable, Coroutine, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from queue import Empty
+from contextlib import closing, contextmanager, suppress
 
 from genretui.core.crawling import CrawlProgress
 from genretui.core.settings import CrawlSettings
 from genretui.crawl import spider
-from genretui.crawl.jobs import Job
+from genretui.crawl.jobs import Event, Job
 from genretui.library.crawl_state import CrawlState
 from genretui.library.store import Library
-from genretui.pipeline.crawl_keeper import LibraryKeeper, Question
+from genretui.pipeline.crawl_inbox import Inbox
+from genretui.pipeline.crawl_keeper import LibraryKeeper
 from genretui.pipeline.crawl_tally import Tally
 from genretui.pipeline.crawl_writer import Writer
 
 _REPORT_SECONDS = 0.25
-_POLL_SECONDS = 0.05
 _RESOLVER_THREADS = 128
 """One a connection, so that names which hang do not hold up the others."""
 
@@ -35,14 +34,19 @@ def run_crawl(
     on_progress: Callable[[CrawlProgress], None],
     should_stop: Callable[[], bool],
 ) -> CrawlProgress:
-    writer, tally = Writer(library), Tally(jobs, settings)
-    keeper = LibraryKeeper(library, writer)
+    inbox, writer, tally = Inbox(), Writer(library), Tally(jobs, settings)
+    keeper = LibraryKeeper(library, inbox, writer)
     named = [*CrawlState(library.database).named_sites(), settings.wiki, settings.search or ""]
+
+    def store(events: list[Event]) -> None:
+        for event, artist in zip(events, writer.write(events), strict=True):
+            tally.count(event, artist)
+
     on_progress(tally.report({}))
     work = spider.run(jobs, settings, named, keeper)
-    with _ctrl_c() as interrupted, _SpiderThread(work, lambda: keeper.inbox.put(None)) as thread:
+    with _ctrl_c() as interrupted, _SpiderThread(work, inbox.close) as thread, closing(writer):
         reported = time.monotonic()
-        while _store_batch(library, keeper, writer, tally):
+        while inbox.serve(store):
             if interrupted.is_set() or should_stop():
                 thread.stop()
             if time.monotonic() - reported >= _REPORT_SECONDS:
@@ -51,23 +55,6 @@ def run_crawl(
     last = tally.report(writer.new_counts(), ended=True, stopped=thread.stopped)
     on_progress(last)
     return last
-
-
-def _store_batch(library: Library, keeper: LibraryKeeper, writer: Writer, tally: Tally) -> bool:
-    """Deal with all that waits, in one transaction. False once the spider has ended."""
-    try:
-        batch = [keeper.inbox.get(timeout=_POLL_SECONDS)]
-    except Empty:
-        return True
-    batch += [keeper.inbox.get() for _ in range(keeper.inbox.qsize())]
-    if events := [item for item in batch if item and not isinstance(item, Question)]:
-        with library.transaction():
-            for event in events:
-                tally.count(event, writer.write(event))
-    for item in batch:
-        if isinstance(item, Question):
-            item.answer()
-    return batch[-1] is not None
 
 
 @contextmanager

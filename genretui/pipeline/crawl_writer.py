@@ -1,11 +1,19 @@
 """Writes a crawl's events to a library that the user may be editing meanwhile."""
 
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
 from genretui.core.names import artist_key
 from genretui.core.pages import Origin, Outcome
 from genretui.crawl.jobs import Event, Finished, LookedUp, Notice, Refreshed, Tried
+from genretui.library.bodies import Packed, Packer
 from genretui.library.crawl_state import CrawlState
 from genretui.library.lookups import Lookups
 from genretui.library.store import Library
+from genretui.pipeline.crawl_inbox import body_of
+
+_PACKERS = 2
+"""Threads that hash and compress, which is most of the work of storing a page."""
 
 
 class Writer:
@@ -13,14 +21,33 @@ class Writer:
         self._library = library
         self._state = CrawlState(library.database)
         self._lookups = Lookups(library.database)
+        self._packers = ThreadPoolExecutor(_PACKERS, thread_name_prefix="packer")
         self._gained: dict[int, str] = {}
         self.departed: dict[int, str | None] = {}
         """The new names of renamed artists, and None for removed ones."""
         self.unjudged: list[int] | None = None
         """Once it is a list, collects the ids of the pages that are stored without a verdict."""
 
-    def write(self, event: Event) -> str | None:
-        """Returns the artist's present name, or None if there was nothing to store."""
+    def write(self, events: Sequence[Event]) -> list[str | None]:
+        """In one transaction. Gives each event's artist by its present name, if it was stored."""
+        packed = [
+            self._packers.submit(_pack, body) if body else None for body in map(body_of, events)
+        ]
+        with self._library.transaction():
+            return [
+                self._write_one(event, ready.result() if ready else None)
+                for event, ready in zip(events, packed, strict=True)
+            ]
+
+    def new_counts(self) -> dict[str, int]:
+        """Pages held, for the artists that have gained one since the last call."""
+        gained, self._gained = self._gained, {}
+        return {name: self._state.held(artist_id) for artist_id, name in gained.items()}
+
+    def close(self) -> None:
+        self._packers.shutdown(cancel_futures=True)
+
+    def _write_one(self, event: Event, packed: Packed | None) -> str | None:
         if isinstance(event, Notice | Finished):
             return None
         artist_id = event.job.artist_id
@@ -33,15 +60,10 @@ class Writer:
             case LookedUp():
                 self._lookups.put(artist_id, event.source, event.finding)
             case Refreshed(outcome=Outcome.KEPT):
-                self._note_unjudged(self._library.pages.store(event.page))
+                self._note_unjudged(self._library.pages.store(event.page, packed))
             case Tried():
-                self._write_page(event, name)
+                self._write_page(event, packed, name)
         return name
-
-    def new_counts(self) -> dict[str, int]:
-        """Pages held, for the artists that have gained one since the last call."""
-        gained, self._gained = self._gained, {}
-        return {name: self._state.held(artist_id) for artist_id, name in gained.items()}
 
     def _is_wanted(self, event: Tried | Refreshed | LookedUp) -> bool:
         """What was found under an old name is not, and the user's edits always stand."""
@@ -56,11 +78,13 @@ class Writer:
         origin, outcome = standing
         if outcome in (Outcome.KEPT, Outcome.DROPPED):
             return False
+        if standing == (event.origin, event.outcome) == (Origin.ARTICLE, Outcome.REJECTED):
+            return False  # Every crawl reconsiders an article that another artist holds.
         return event.origin is Origin.GIVEN or (same_artist and origin is not Origin.GIVEN)
 
-    def _write_page(self, event: Tried, name: str) -> None:
+    def _write_page(self, event: Tried, packed: Packed | None, name: str) -> None:
         pages, artist_id = self._library.pages, event.job.artist_id
-        page_id = pages.store(event.page)
+        page_id = pages.store(event.page, packed)
         pages.link(artist_id, page_id, event.origin, event.outcome, event.reason, event.source)
         if event.outcome is Outcome.KEPT:
             self._gained[artist_id] = name
@@ -70,3 +94,7 @@ class Writer:
     def _note_unjudged(self, page_id: int) -> None:
         if self.unjudged is not None:
             self.unjudged.append(page_id)
+
+
+def _pack(body: bytes) -> Packed:
+    return Packer().pack(body)

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from genretui.core.crawling import Ambiguity, CrawlProgress, Twins
+from genretui.core.names import search_key
 from genretui.core.pages import Outcome
 from genretui.core.progress import ignore
 from genretui.core.settings import CrawlSettings
@@ -66,7 +67,7 @@ def settle(library: Library, artist: str, url: str) -> None:
 
 
 def twins(library: Library) -> list[Twins]:
-    """Names that lead to one article. The one with the most pages comes first."""
+    """Names that lead to one article. The one that is closest to its title comes first."""
     state = CrawlState(library.database)
     by_article: defaultdict[str, list[tuple[int, str, str]]] = defaultdict(list)
     for artist_id, name, finding in Lookups(library.database).all():
@@ -75,7 +76,8 @@ def twins(library: Library) -> list[Twins]:
     found = []
     for url, claims in by_article.items():
         if len(claims) > 1:
-            claims.sort(key=lambda claim: -state.held(claim[0]))
+            title = search_key(unquote(url).replace("_", " "))
+            claims.sort(key=lambda claim: (search_key(claim[1]) not in title, -len(claim[1])))
             names = {name: None for id_, name, page in claims if not state.has_dropped(id_, page)}
             found.append(Twins(tuple(names), url))
     return [group for group in found if len(group.artists) > 1]

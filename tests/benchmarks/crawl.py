@@ -63,9 +63,7 @@ def polite_pace(origins):
     counts = dict.fromkeys(origins, 10) | {origins[0]: 20}
     urls = [f"{origin}/{n}" for n in range(20) for origin, count in counts.items() if n < count]
     seconds = crawl(urls).seconds
-    print(
-        f"{len(urls)} pages on {HOSTS} hosts, one of them slow, at the default pace: {seconds:.1f} s"
-    )
+    print(f"{len(urls)} pages on {HOSTS} hosts, one slow, at the default pace: {seconds:.1f} s")
     verdict("time against the busiest host's pace", seconds / 20, at_most=1.2)
 
 

@@ -103,6 +103,12 @@ def test_no_delay_leaves_sixteen_connections(library, site):
     assert max(counts) == 16
 
 
+def test_only_a_host_that_is_asked_often_keeps_a_connection_open(library, site):
+    library.artists.add("A", urls=[site.add(f"/{number}", "text") for number in range(9)])
+    crawl(library)
+    assert sum(request.headers["Connection"] == "close" for request in site.requests) == 4
+
+
 def test_a_stuck_host_holds_up_no_other(library, site, new_site):
     stuck = new_site()
     for number in range(20):

@@ -24,6 +24,7 @@ def article_of(library, site, name):
         ("queens of the north", "Queens of the North"),
         ("SALT AND SMOKE", "Salt and Smoke"),
         ("men at sea", "Men At Sea"),
+        ("on/off trio", "On/Off Trio"),
         ("abba", "ABBA"),
         ("Moths", "The Moths"),
         ("The Moths", "Moths"),
@@ -191,9 +192,11 @@ def test_two_names_for_one_article_are_offered_for_merging(library, site):
         library.artists.add(name)
     crawl(library, wiki=site.wiki)
     [twins] = api.twins(library)
-    first, second = twins.artists
-    assert ({first, second}, twins.url) == ({"Quillfire", "QF"}, f"{site.wiki}Quillfire")
+    assert (twins.artists, twins.url) == (("Quillfire", "QF"), f"{site.wiki}Quillfire")
+    second, first = sorted(twins.artists, key=lambda name: len(kept(library, name)))
     assert (len(kept(library, first)), len(kept(library, second))) == (2, 0)
+
+    assert crawl(library, wiki=site.wiki).outcomes == {}
 
     library.artists.remove(first)
     assert api.twins(library) == []

@@ -1,0 +1,73 @@
+"""The queue from the spider's thread to the library's.
+
+Events and questions share it, so an answer takes in all that was recorded before the question.
+"""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
+
+from genretui.core.limits import MIB
+from genretui.crawl.jobs import Event, Refreshed, Tried
+
+_BACKLOG_BYTES = 8 * MIB
+"""The spider is held back while more than this waits to be written."""
+_BYTES_AN_EVENT = 16 * 1024
+"""Counted on top of a body, so that small events cannot pile up either."""
+_POLL_SECONDS = 0.05
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class _Question:
+    work: Callable[[], Any]
+    reply: Future[Any]
+
+
+class Inbox:
+    def __init__(self) -> None:
+        self._queue: SimpleQueue[Event | _Question | None] = SimpleQueue()
+        # Each thread adds to one of these alone, so they need no lock.
+        self._bytes_sent = 0
+        self._bytes_written = 0
+
+    async def send(self, event: Event) -> None:
+        self._queue.put(event)
+        self._bytes_sent += _size_of(event)
+        if self._bytes_sent - self._bytes_written > _BACKLOG_BYTES:
+            await self.ask(lambda: None)
+
+    async def ask(self, work: Callable[[], T]) -> T:
+        reply: Future[T] = Future()
+        self._queue.put(_Question(work, reply))
+        return await asyncio.wrap_future(reply)
+
+    def close(self) -> None:
+        self._queue.put(None)
+
+    def serve(self, write: Callable[[list[Event]], None]) -> bool:
+        """In the library's thread: deal with all that waits. False once it has been closed."""
+        try:
+            batch = [self._queue.get(timeout=_POLL_SECONDS)]
+        except Empty:
+            return True
+        batch += [self._queue.get() for _ in range(self._queue.qsize())]
+        if events := [item for item in batch if item and not isinstance(item, _Question)]:
+            write(events)
+            self._bytes_written += sum(map(_size_of, events))
+        for item in batch:
+            if isinstance(item, _Question) and item.reply.set_running_or_notify_cancel():
+                item.reply.set_result(item.work())
+        return batch[-1] is not None
+
+
+def body_of(event: Event) -> bytes | None:
+    return event.page.body if isinstance(event, Tried | Refreshed) else None
+
+
+def _size_of(event: Event) -> int:
+    return len(body_of(event) or b"") + _BYTES_AN_EVENT
