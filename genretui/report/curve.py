@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import ceil
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
@@ -46,7 +47,7 @@ class LossCurve:
             for epoch, loss in enumerate(self.losses)
         ]
         for (x0, y0), (x1, y1) in pairwise([points[0], *points]):
-            steps = int(max(abs(x1 - x0), abs(y1 - y0))) + 1
+            steps = ceil(max(abs(x1 - x0), abs(y1 - y0), 1))
             for step in range(1, steps + 1):
                 x, y = round(x0 + (x1 - x0) * step / steps), round(y0 + (y1 - y0) * step / steps)
                 cells[y // 4][x // 2] |= _DOT_BITS[y % 4][x % 2]

@@ -66,7 +66,7 @@ class Space:
         self._usual_rate, self._rate_spread = rate.mean(axis=0), rate.std(axis=0) + 1e-3
         self._usual_parts = parts.mean(axis=0)
 
-        count, passes = min(TOPICS, 2 + self.size // 4), 2 if self.gram is None else 4
+        count, passes = min(TOPICS, 4 + self.size // 4), 2 if self.gram is None else 4
         self._topics = find_topics(self.vectors, count, passes, self.gram)
         # Each document pulled the axes towards itself, as no query can. The weakest topic shows
         # how much strength comes of that alone.

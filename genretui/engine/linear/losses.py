@@ -14,6 +14,8 @@ class Loss(ABC):
     title: str
     steepness: float
     """About the greatest second derivative in z, from which a safe default rate follows."""
+    adam_rate = 0.05
+    """Adam moves every weight by about its rate, so scores that aim at ±1 need a far lower one."""
 
     @abstractmethod
     def total(self, z: Floats, y: Floats) -> float:
@@ -35,6 +37,7 @@ class PerceptronCriterion(Loss):
 
     title = "perceptron criterion"
     steepness = 2.0
+    adam_rate = 0.002
 
     def total(self, z: Floats, y: Floats) -> float:
         return float(np.maximum(0, 1 - (2 * y - 1) * z).sum())
@@ -49,6 +52,7 @@ class SquaredError(SmoothLoss):
 
     title = "mean squared error"
     steepness = 2.0
+    adam_rate = 0.002
 
     def total(self, z: Floats, y: Floats) -> float:
         return float(np.square(z - (2 * y - 1)).sum())

@@ -85,10 +85,13 @@ class Adam(Optimiser):
         for rows in batches:
             gradient = self.objective.batch(rows).gradient(self.weights)
             self.steps += 1
-            self.mean += (1 - first) * (gradient - self.mean)
-            self.mean_square += (1 - second) * (gradient * gradient - self.mean_square)
+            self.mean *= first
+            self.mean += (1 - first) * gradient
+            self.mean_square *= second
+            self.mean_square += (1 - second) * np.square(gradient, out=gradient)
             # Both means start at zero, and are scaled up to make good that bias.
-            size = np.sqrt(self.mean_square / (1 - second**self.steps)) + ADAM_EPSILON
+            size = np.sqrt(self.mean_square / (1 - second**self.steps), out=gradient)
+            size += ADAM_EPSILON
             self.weights -= self.rate / (1 - first**self.steps) * self.mean / size
 
 

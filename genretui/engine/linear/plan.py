@@ -1,15 +1,23 @@
 """Checks the training options, and fills in those that were left open."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from scipy.sparse import csr_array
 
 from genretui.core.errors import OptionError
 from genretui.core.names import did_you_mean
-from genretui.core.settings import TrainOptions
-from genretui.engine.linear import optimisers
+from genretui.core.settings import LOSSES, TrainOptions
 from genretui.engine.linear.losses import LOSSES_BY_MODEL, Loss, SmoothLoss
+from genretui.engine.linear.optimisers import (
+    Adam,
+    Descent,
+    Momentum,
+    Newton,
+    Optimiser,
+    StochasticDescent,
+)
 
 DEFAULT_PENALTY = 2e-5
 
@@ -17,13 +25,12 @@ DEFAULT_PENALTY = 2e-5
 @dataclass(frozen=True)
 class Method:
     title: str
-    optimiser: type[optimisers.Optimiser]
+    optimiser: type[Optimiser]
     epochs: int
     batch_size: int | None
     """`None` is every row."""
-    rate: float
-    scales_rate: bool = True
-    """Whether `rate` is in units of the longest step that is safe on the data."""
+    rate: Callable[[Loss, float], float]
+    """From the loss, and the rate of a plain step that cannot overshoot on this data."""
     patience: int = 5
     """How many epochs without progress mean that training has converged."""
     coasting: int = 0
@@ -35,14 +42,12 @@ class Method:
 
 
 METHODS = {
-    "newton": Method(
-        "Newton's method", optimisers.Newton, 50, None, 1.0, scales_rate=False, patience=1
-    ),
-    "gd": Method("gradient descent", optimisers.Descent, 3000, None, 1.5),
-    "sgd": Method("stochastic gradient descent", optimisers.StochasticDescent, 500, 1, 0.5),
-    "minibatch": Method("mini-batch descent", optimisers.Descent, 1000, 32, 1.0),
-    "momentum": Method("momentum", optimisers.Momentum, 1000, 128, 0.5, coasting=50),
-    "adam": Method("Adam", optimisers.Adam, 1000, 128, 0.01, scales_rate=False, coasting=100),
+    "newton": Method("Newton's method", Newton, 50, None, lambda *_: 1, patience=1),
+    "gd": Method("gradient descent", Descent, 3000, None, lambda _, safe: 1.5 * safe),
+    "sgd": Method("stochastic descent", StochasticDescent, 500, 1, lambda _, safe: safe / 2),
+    "minibatch": Method("mini-batch descent", Descent, 2000, 32, lambda _, safe: safe),
+    "momentum": Method("momentum", Momentum, 1000, 128, lambda _, safe: safe / 2, coasting=50),
+    "adam": Method("Adam", Adam, 1000, 128, lambda loss, _: loss.adam_rate, coasting=100),
 }
 
 
@@ -87,7 +92,7 @@ def choose_method(model: str, options: TrainOptions) -> tuple[Loss, Method]:
     if options.loss and options.loss not in losses:
         raise OptionError(
             f"The {model} model cannot learn by the loss “{options.loss}” with {name}. "
-            f"Use {' or '.join(losses)}, or leave the loss out."
+            f"Use {' or '.join(key for key in losses if key in LOSSES)}, or leave the loss out."
         )
     return losses[options.loss or next(iter(losses))], method
 
@@ -97,13 +102,11 @@ def make_plan(model: str, options: TrainOptions, inputs: csr_array) -> Plan:
     rows = inputs.shape[0]
     batch_size = min(options.batch_size or method.batch_size or rows, rows)
     penalty = DEFAULT_PENALTY if options.penalty is None else options.penalty
-    rate = method.rate
-    if method.scales_rate:
-        rate /= loss.steepness * _batch_stretch(inputs, batch_size) + penalty
+    safe = 1 / (loss.steepness * _batch_stretch(inputs, batch_size) + penalty)
     return Plan(
         loss,
         method,
-        options.rate or float(f"{rate:.2g}"),
+        options.rate or float(f"{method.rate(loss, safe):.2g}"),
         options.epochs or method.epochs,
         batch_size,
         math.ceil(rows / batch_size),
