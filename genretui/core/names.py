@@ -27,6 +27,8 @@ def checked_name(name: str, kind: str = "An artist") -> str:
 
 def artist_key(name: str) -> str:
     """Equal for names that differ only in case, surrounding space or Unicode form."""
+    if name.isascii():
+        return name.lower().strip()
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).strip()
 
 

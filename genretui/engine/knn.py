@@ -6,6 +6,7 @@ import numpy as np
 
 from genretui.core.progress import OnProgress, ignore
 from genretui.core.settings import Settings
+from genretui.engine.arrays import inverse
 from genretui.engine.model import (
     Answers,
     Dataset,
@@ -16,7 +17,7 @@ from genretui.engine.model import (
     choose_best,
     rounded,
 )
-from genretui.engine.similarity import Nearest, Similarity, inverse
+from genretui.engine.similarity import Nearest, Similarity
 
 
 class Knn(Model):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from genretui.engine.arrays import inverse
 from genretui.engine.model import Bools, Floats, Ints
-from genretui.engine.similarity import inverse
 
 _Z_95 = 1.959963984540054
 

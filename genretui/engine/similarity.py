@@ -23,6 +23,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from genretui.core.progress import OnProgress, Progress, ignore
+from genretui.engine.arrays import document_frequencies, inverse, scaled, weighted_sums
 from genretui.engine.model import Floats, Ints, rounded
 
 Bounds = NDArray[np.floating[Any]]
@@ -59,11 +60,11 @@ class Similarity:
         self.counts = counts
         self.held_out = held_out
         self.size = counts.shape[0] - held_out
-        self.df = np.bincount(counts.indices, minlength=counts.shape[1])
+        self.df = document_frequencies(counts)
         self.query_idf = self._idf(self.df - held_out)
         self._a2, b2 = self.query_idf**2, self._idf(self.df) ** 2
         self._growth = np.maximum(self._a2 - b2, 0)
-        self._least_lengths2: Floats = _squared(counts) @ b2
+        self._least_lengths2 = weighted_sums(counts, b2, power=2)
 
     def nearest(
         self,
@@ -89,12 +90,12 @@ class Similarity:
         """Pairs x terms: each shared term's part of the cosine of a query and its row."""
         products = queries.astype(np.float64).multiply(self.counts[rows])
         cosines = self.cosines(queries, np.arange(len(rows)), rows)
-        parts = _scaled(products, cosines * inverse(products @ self._a2), self._a2)
+        parts = scaled(products, cosines * inverse(products @ self._a2), self._a2)
         parts.eliminate_zeros()
         return parts
 
     def lengths(self, queries: csr_array) -> Floats:
-        lengths: Floats = np.sqrt(_squared(queries) @ self._a2)
+        lengths: Floats = np.sqrt(weighted_sums(queries, self._a2, power=2))
         return lengths
 
     @cached_property
@@ -102,27 +103,24 @@ class Similarity:
         # Not `inverse`: a document with no length of its own may gain one in a fold.
         return 1 / np.sqrt(np.maximum(self._least_lengths2, 1e-24))
 
-    @cached_property
-    def _real_counts(self) -> csr_array:
-        return _with_data(self.counts, self.counts.data.astype(np.float64))
-
     def bounds(self, queries: csr_array) -> Bounds:
         """Queries x collection, without a screen: one pass over the counts for each query."""
-        weighted = _scaled(queries, inverse(self.lengths(queries)), self._a2).toarray()
-        dots: Floats = np.array([self._real_counts @ row for row in weighted])
+        weighted = scaled(queries, inverse(self.lengths(queries)), self._a2).toarray()
+        dots: Floats = np.array([weighted_sums(self.counts, row) for row in weighted])
         return dots * self.inverse_least_lengths
 
     def cosines(self, queries: csr_array, query_rows: Ints, rows: Ints) -> Floats:
         """Exactly, for each pair of a query and a row of the collection, in the queries' order."""
-        cosines = np.empty(len(rows))
+        cosines, query_lengths = np.empty(len(rows)), self.lengths(queries)
         for start in range(0, queries.shape[0], _EXACT_QUERIES):
             pairs = slice(*np.searchsorted(query_rows, (start, start + _EXACT_QUERIES)))
             if pairs.start < pairs.stop:
                 few = queries[start : start + _EXACT_QUERIES]
-                cosines[pairs] = self._few_cosines(few, query_rows[pairs] - start, rows[pairs])
-        return cosines
+                cosines[pairs] = self._projections(few, query_rows[pairs] - start, rows[pairs])
+        return cosines * inverse(query_lengths)[query_rows]
 
-    def _few_cosines(self, queries: csr_array, query_rows: Ints, rows: Ints) -> Floats:
+    def _projections(self, queries: csr_array, query_rows: Ints, rows: Ints) -> Floats:
+        """dot(i, j) / |j| for each pair."""
         # Each query gets a short dense table of its terms' weights, and the tables lie end to end.
         # Pointing a row's columns into its query's table makes a sum over shared terms a product.
         width = queries.nnz + 1
@@ -142,8 +140,8 @@ class Similarity:
         dots = pointed @ weights
         pointed.data **= 2
         lengths = np.sqrt(self._least_lengths2[rows] + pointed @ growth)
-        cosines: Floats = dots * inverse(self.lengths(queries)[query_rows] * lengths)
-        return cosines
+        projections: Floats = dots * inverse(lengths)
+        return projections
 
     def _idf(self, df: Ints) -> Floats:
         """0 for a term that the collection lacks."""
@@ -175,7 +173,7 @@ class _Screen:
 
     def _weighted(self, counts: csr_array, row_scales: Floats) -> csr_array:
         idf = self._similarity.query_idf
-        return _scaled(counts, row_scales.astype(np.float32), idf.astype(np.float32))
+        return scaled(counts, row_scales.astype(np.float32), idf.astype(np.float32))
 
 
 def _nearest_in_block(
@@ -202,24 +200,3 @@ def _nearest_in_block(
     best = order[np.searchsorted(query_rows[order], each)[:, None] + np.arange(k)]
     similar = rounded(cosines[best]) > 0
     return Nearest(rows[best] * similar, cosines[best] * similar)
-
-
-def inverse(values: Floats) -> Floats:
-    """1/x, and 0 for 0."""
-    inverted: Floats = np.divide(1, values, out=np.zeros(values.shape), where=values > 0)
-    return inverted
-
-
-def _with_data(matrix: csr_array, data: NDArray[Any]) -> csr_array:
-    return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
-
-
-def _squared(counts: csr_array) -> csr_array:
-    return _with_data(counts, np.square(counts.data, dtype=np.float64))
-
-
-def _scaled(matrix: csr_array, by_row: Bounds, by_column: Bounds) -> csr_array:
-    data = by_column[matrix.indices]
-    data *= matrix.data
-    data *= np.repeat(by_row, np.diff(matrix.indptr))
-    return _with_data(matrix, data)

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from genretui.engine.arrays import document_frequencies, inverse
 from genretui.engine.model import Dataset, Ints, greatest
-from genretui.engine.similarity import inverse
 
 
 def telling_terms(data: Dataset, how_many: int) -> list[Ints]:
@@ -13,7 +13,7 @@ def telling_terms(data: Dataset, how_many: int) -> list[Ints]:
     Presence rather than counts, so that one artist's much repeated name cannot lead.
     """
     artists, present = len(data.names), data.counts.sign()
-    df = np.bincount(present.indices, minlength=present.shape[1]).astype(np.float64)
+    df = document_frequencies(present).astype(np.float64)
     inside = csr_array(data.memberships.T, dtype=np.int32) @ present
     best = []
     for genre, size in enumerate(data.memberships.sum(axis=0)):

@@ -4,11 +4,12 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import cache
 from hashlib import sha256
-from io import BytesIO
+from io import SEEK_CUR, BytesIO
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 import genretui
@@ -33,7 +34,7 @@ def code_key(*layers: str) -> str:
 
 
 class Shelf:
-    """Cached arrays of one kind, of which only the newest few entries are kept."""
+    """Read-only arrays of one kind, the widest type first. Only the newest entries are kept."""
 
     def __init__(self, cache: Cache, kind: str, room: int) -> None:
         self._cache, self._kind, self._room = cache, kind, room
@@ -43,13 +44,17 @@ class Shelf:
             return None
         stream, arrays = BytesIO(value), []
         while stream.tell() < len(value):
-            arrays.append(np.load(stream))
+            # Views rather than `np.load`, whose copy is a tenth of a large `neighbours` command.
+            npy.read_magic(stream)
+            shape, _, dtype = npy.read_array_header_1_0(stream)
+            arrays.append(np.ndarray(shape, dtype, value, stream.tell()))
+            stream.seek(arrays[-1].nbytes, SEEK_CUR)
         return arrays
 
     def put(self, key: str, arrays: Arrays) -> None:
         stream = BytesIO()
         for array in arrays:
-            np.save(stream, array, allow_pickle=False)
+            np.save(stream, np.ascontiguousarray(array), allow_pickle=False)
         self._cache.put(self._kind, key, stream.getvalue())
         self._cache.discard(self._kind, self._cache.keys(self._kind)[: -self._room])
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from genretui.core.results import Classification
+from genretui.engine.arrays import document_frequencies
 from genretui.engine.bayes import NaiveBayes
 from genretui.engine.knn import Knn
 from genretui.engine.model import Answers, Dataset, Model, Queries
@@ -64,7 +65,7 @@ def answered(
     name: str, data: Dataset, queries: Queries, answers: Answers, *, held_out: bool = False
 ) -> list[Classification]:
     """With `held_out`, the queries are artists of the dataset."""
-    df = np.bincount(data.counts.indices, minlength=len(data.terms))
+    df = document_frequencies(data.counts)
     known = queries.counts @ (df > held_out) > 0
     return classifications(queries, answers, data.genres, known, calibrated=name == "auto")
 

@@ -134,7 +134,7 @@ def _is_html(page_key: str) -> bool:
 def _load(shelf: Shelf, key: str) -> tuple[list[PageKeys], TermCounts]:
     if (arrays := shelf.get(key)) is None:
         return [], stack([])
-    page_keys, joined_terms, data, columns, row_ends = arrays
+    columns, row_ends, data, page_keys, joined_terms = arrays
     held = list(map(tuple, json.loads(array_text(page_keys))))
     terms = array_text(joined_terms).splitlines()
     counts = csr_array((data.astype(np.int32), columns, row_ends), shape=(len(held), len(terms)))
@@ -145,4 +145,4 @@ def _save(shelf: Shelf, key: str, page_keys: list[PageKeys], counted: TermCounts
     counts = counted.counts
     data = counts.data.astype(np.min_scalar_type(counts.data.max(initial=0)))
     texts = text_array(json.dumps(page_keys)), text_array("\n".join(counted.terms))
-    shelf.put(key, [*texts, data, counts.indices, counts.indptr])
+    shelf.put(key, [counts.indices, counts.indptr, data, *texts])

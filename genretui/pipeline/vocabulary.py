@@ -9,6 +9,7 @@ import numpy as np
 from genretui.core.errors import OptionError
 from genretui.core.names import did_you_mean, genre_key
 from genretui.core.settings import Settings, TextOptions
+from genretui.engine.arrays import document_frequencies
 from genretui.engine.model import Dataset, Ints
 from genretui.extract.decoding import decode
 from genretui.text.counting import Counting, count_terms
@@ -43,7 +44,7 @@ def prepare(
     rewriter = Rewriter(options, frozenset(unwanted))
     counted = rewriter.apply(counted)
     if options.min_df > 1:
-        df = np.bincount(counted.counts[basis].indices, minlength=len(counted.terms))
+        df = document_frequencies(counted.rows(basis))
         counted = counted.keep(df >= options.min_df)
 
     rows = labelled[np.diff(counted.counts.indptr)[labelled] > 0]

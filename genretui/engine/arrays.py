@@ -1,0 +1,47 @@
+"""Small operations on sparse counts, written so as not to copy a large matrix."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from genretui.engine.model import Floats, Ints
+
+_PIECE = 500_000  # Stored counts. Their floats fit in the CPU's cache.
+
+
+def document_frequencies(counts: csr_array) -> Ints:
+    df = np.zeros(counts.shape[1], dtype=np.intp)
+    np.add.at(df, counts.indices, 1)
+    return df
+
+
+def weighted_sums(counts: csr_array, weights: Floats, *, power: int = 1) -> Floats:
+    """Each row's Σ count^power × weight."""
+    cuts = np.searchsorted(counts.indptr, np.arange(_PIECE, counts.nnz, _PIECE)).tolist()
+    sums = []
+    for first, last in zip([0, *cuts], [*cuts, counts.shape[0]], strict=True):
+        ends = counts.indptr[first : last + 1]
+        span = slice(ends[0], ends[-1])
+        data = counts.data[span].astype(np.float64)
+        data **= power
+        parts = data, counts.indices[span], ends - ends[0]
+        sums.append(csr_array(parts, shape=(last - first, counts.shape[1])) @ weights)
+    return np.concatenate(sums)
+
+
+def scaled(
+    matrix: csr_array, by_row: NDArray[np.floating[Any]], by_column: NDArray[np.floating[Any]]
+) -> csr_array:
+    """In the precision of `by_column`."""
+    data = by_column[matrix.indices]
+    data *= matrix.data
+    data *= np.repeat(by_row, np.diff(matrix.indptr))
+    return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def inverse(values: NDArray[Any]) -> Floats:
+    """1/x, and 0 for 0."""
+    inverted: Floats = np.divide(1, values, out=np.zeros(values.shape), where=values > 0)
+    return inverted
