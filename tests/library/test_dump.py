@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from genretui import api
 from genretui.core.files import atomic_write
 from genretui.core.pages import Origin, Outcome, Page
+from genretui.demo.artists import starter_artists
+from genretui.demo.site import serve
 from tests.library.support import everything, fill, links, pages, posix_only, write
 
 NAMES = st.text(min_size=1, max_size=8).filter(str.strip)
@@ -48,6 +50,19 @@ def test_any_library_survives_the_round_trip(artists):
         api.dump(library, "dump.jsonl")
         with api.library_from("dump.jsonl") as restored:
             assert everything(restored) == everything(library)
+
+
+def test_a_restored_crawl_has_nothing_left_to_fetch(library):
+    for name, genre in list(starter_artists())[:5]:
+        library.artists.add(name, [genre])
+    with serve() as site:
+        settings = site.crawl_settings(paced=False)
+        api.crawl(library, settings)
+        api.dump(library, "dump.jsonl")
+        with api.library_from("dump.jsonl") as restored:
+            assert everything(restored) == everything(library)
+            assert all(artist.pages for artist in restored.artists.all())
+            assert not api.crawl(restored, settings).outcomes.get(Outcome.KEPT)
 
 
 def test_a_gz_name_is_compressed(library):

@@ -58,6 +58,10 @@ def test_columns_in_any_order_and_those_not_read_are_named(library):
     assert "Not read from a.csv: “No.”, “Mood”." in str(summary)
 
 
+def test_the_summary_says_when_there_was_no_header(library):
+    assert "a.csv has no header" in str(api.import_paths(library, write("a.csv", table(ROWS))))
+
+
 def test_a_byte_order_mark_does_not_hide_the_header():
     data = b'\xef\xbb\xbfartist,genre\r\n"M\xc3\xb6rk, Inc.",metal\r\n'
     assert read("a.csv", data) == {"Mörk, Inc.": ["metal"]}
@@ -114,6 +118,8 @@ def test_tables_typed_by_hand(text, expected):
         ('artist,genre\n"A\nB",rock\n\n,pop', "a.csv, line 5: The row has no artist"),
         ("who,genre\nA,rock", "a.csv, line 1: The header has no artist column"),
         ("AC/DC\nSalt, Smoke & Rain", "a.csv, line 2: It is not clear whether “,”"),
+        ("My bands\n\nA,rock\nB,pop", "a.csv, line 1: This may be a title"),
+        ("\n".join(f"rock,{name}" for name in "ABCDEFGH"), "a.csv, line 1: With no header"),
         ("1,A,rock\n2,B,pop", "a.csv, line 1: With no header"),
         ("artist,url\nA,ftp://example.org/", "a.csv, line 2: “ftp://example.org/” is not an http"),
         ("artist,file\nA,gone.html", "a.csv, line 2: There is no file gone.html"),

@@ -113,11 +113,19 @@ def from_content(file: str, sample: Sequence[Row]) -> Columns:
     urls = [at for at, values in held.items() if re.match(r"\s*(https?://|www\.)", values[0])]
     words = [at for at in held if at not in urls]
     numbers = [at for at in words if len(words) > 1 and all(map(str.isdigit, held[at]))]
-    if not words or len(words) > 2 or numbers:
+    if not words or len(words) > 2 or numbers or _seem_swapped(*(held[at] for at in words)):
         widest = max(sample, key=_filled)
         cause = "With no header, it is not clear what these columns are. "
         raise fault(place_of(file, widest.line), cause + "Add a first row such as artist,genre.")
+    if len(held) > 1 and _filled(first) == 1 and sample[1:] and sample[1].line > first.line + 1:
+        cause = "This may be a title or an artist. Delete it, or add a header such as artist,genre."
+        raise fault(place_of(file, first.line), cause)
     return Columns({"artist": words[:1], "genre": words[1:], "url": urls}, width)
+
+
+def _seem_swapped(artists: list[str], genres: Sequence[str] = ()) -> bool:
+    """Genres repeat and artists mostly do not."""
+    return len(set(genres)) == len(genres) >= max(8, 2 * len(set(artists)))
 
 
 def _named_by(row: Row) -> Columns | None:

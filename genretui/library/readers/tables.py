@@ -27,6 +27,8 @@ def read_table(
         remarks.notes.append(f"Read {path.name} as one row a track.")
         yield from read_tracks(path, rows, columns, remarks)
         return
+    if not columns.header and columns.indices["genre"]:
+        remarks.notes.append(f"{path.name} has no header: every row was read as artist, genre.")
     if unused := columns.unused():
         remarks.notes.append(f"Not read from {path.name}: {', '.join(unused)}.")
     for row in rows:
