@@ -11,20 +11,15 @@ from genretui.extract.learned.characters import Array
 from genretui.extract.learned.graph import graph_of
 from genretui.extract.learned.network import Scorer
 from genretui.extract.mediawiki import prose_of
-from genretui.extract.outline import Outline
+from genretui.extract.trimming import trimmed
 
 WEIGHTS = files("genretui.extract.learned") / "weights.npz"
 
 _LEANING = 0.5
-"""Added to every score, since losing main text costs more than keeping a stray line."""
-_SURE = 0.5
+"""Added to the log-odds, since losing main text costs more than keeping a stray line."""
 _SENTENCE = 40  # Characters. Shorter blocks, such as names in an interview, may rightly repeat.
-
-# The training sets disagree about these, so rules decide.
-_CAPTION = re.compile("[Cc]aption|[Cc]redit|[Bb]y-?line")
-_CAPTION_BLOCKS = 4
-_COMMENTS = ".comment-list, .commentlist, .comments-area, .comment-respond"
-_LEAD_IN = re.compile(r".{2,25}[:：»>|]\s*")
+_COMMENTS = re.compile(r"(?<!\S)comments?([-_]?(list|area|section|body|content|respond))?(?!\S)")
+_SHORTEST_POST = 100  # Characters.
 
 
 @cache
@@ -40,54 +35,37 @@ def choose(page: ParsedPage, scorer: Scorer | None = None) -> list[bool]:
     elif len(texts) < 2:
         kept = [True] * len(texts)
     else:
-        kept = _by_scores(page, scorer or shipped_scorer())
+        kept = _by_scores(page, scorer or shipped_scorer()).tolist()
     return _without_repeats(texts, kept)
 
 
-def _by_scores(page: ParsedPage, scorer: Scorer) -> list[bool]:
-    outline = page.outline
+def _by_scores(page: ParsedPage, scorer: Scorer) -> Array:
     graph = graph_of(page)
-    sizes = graph.block_sizes[:, 0]
-    chances = 0.5 + 0.5 * np.tanh((scorer.log_odds(graph) + _LEANING) / 2)
-    comments = [e for e in page.body.select("[class*=comment]") if e.matches(_COMMENTS)]
-    chances[outline.within([*comments, *page.menus, *page.infoboxes])] = 0
-    kept = _best_for_f1(chances, sizes)
-    trimmed = kept & ~_asides(outline, kept)
-    # In a gallery the captions are the text.
-    chosen: list[bool] = (trimmed if 2 * sizes @ trimmed > sizes @ kept else kept).tolist()
-    return chosen
+    sizes = graph.block_sizes[:, 0].astype(float)
+    log_odds = scorer.log_odds(graph) + _LEANING
+    log_odds[page.outline.within([*page.menus, *page.infoboxes])] = -np.inf
+    if (comments := _comments(page)).any():
+        # In a forum they are all there is, so they go only where they follow a post.
+        outside = ~comments & (sizes > _SENTENCE) & (log_odds > -2)
+        if sizes @ outside > _SHORTEST_POST:
+            log_odds[comments] = -np.inf
+    chances = 0.5 + 0.5 * np.tanh(log_odds / 2)
+    return trimmed(page, graph, _best_for_f1(chances, sizes), chances)
+
+
+def _comments(page: ParsedPage) -> Array:
+    named = page.body.select("[class*=comment], [id^=comment]")
+    exact = (e for e in named if _COMMENTS.search(f"{e.attr('class')} {e.attr('id')}"))
+    return np.array(page.outline.within(exact))
 
 
 def _best_for_f1(chances: Array, sizes: Array) -> Array:
     """The likeliest blocks, as many as give the greatest expected F1, and so at least one."""
     order = np.argsort(-chances, kind="stable")
-    right = (chances * sizes)[order].cumsum(dtype=float)
-    expected_f1 = 2 * right / (sizes[order].cumsum(dtype=float) + right[-1])
-    kept: Array = chances >= min(_SURE, chances[order[expected_f1.argmax()]])
+    right = (chances * sizes)[order].cumsum()
+    expected_f1 = 2 * right / (sizes[order].cumsum() + right[-1])
+    kept: Array = chances >= chances[order[expected_f1.argmax()]]
     return kept
-
-
-def _asides(outline: Outline, kept: Array) -> Array:
-    """Of the kept blocks: the headline, captions, bylines, and pointers to other pages."""
-    asides = np.zeros(len(kept), bool)
-    blocks = np.flatnonzero(kept).tolist()
-    asides[[block for block in blocks if _is_pointer(outline, block)]] = True
-    starts, stops = np.array(outline.starts), np.array(outline.stops)
-    for place in np.flatnonzero(kept[starts] & (stops - starts <= _CAPTION_BLOCKS)).tolist():
-        element, tag, start = outline.elements[place], outline.tags[place], outline.starts[place]
-        is_headline = tag == "h1" and start in blocks[:_CAPTION_BLOCKS]
-        is_caption = tag == "figcaption" or _CAPTION.search(element.attr("class") or "")
-        if (is_headline or is_caption) and 2 * len(element.text) > len(outline.texts[start]):
-            asides[start : outline.stops[place]] = True
-    return asides
-
-
-def _is_pointer(outline: Outline, block: int) -> bool:
-    """Such as “Read more: the title of another article”."""
-    text, link = outline.texts[block], outline.links[block]
-    if link.count(" ") < 3 or not text.endswith(link):
-        return False
-    return bool(_LEAD_IN.fullmatch(text.removesuffix(link)))
 
 
 def _without_repeats(texts: list[str], kept: list[bool]) -> list[bool]:

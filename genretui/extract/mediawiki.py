@@ -4,7 +4,7 @@ import re
 
 from turbohtml import Element
 
-from genretui.extract.outline import Outline
+from genretui.extract.outline import HEADINGS, Outline
 
 WIKI_MARKS = "sup.reference, sup.mw-ref, sup.noprint, a.autonumber, .mw-editsection, .editsection"
 """Footnote marks and edit links, which would cling to the words beside them."""
@@ -22,7 +22,6 @@ _FURNITURE = (
     # Pictures and their captions
     " figure, .thumb, .gallery, .timeline-wrapper"
 )
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _APPENDIX = re.compile(
     "see also|references|(foot)?notes( and references)?|citations|sources|further reading"
     "|external links|ver também|referências|notas|ligações externas|véase también|referencias"
@@ -59,7 +58,7 @@ def prose_of(outline: Outline, article: Element, infoboxes: list[Element]) -> li
     in_text = [in_article and not in_furniture for in_article, in_furniture in places]
     outside_links = outline.within(_outside_link_items(article))
     cells = outline.within(article.select("table.wikitable, table.tracklist, table:has(th)"))
-    levels = {start: h.tag for h, start, _ in outline.spans(article.iter_elements(_HEADINGS))}
+    levels = {start: h.tag for h, start, _ in outline.spans(article.iter_elements(HEADINGS))}
 
     kept = [False] * len(outline.texts)
     headings: list[int] = []

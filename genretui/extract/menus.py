@@ -6,7 +6,7 @@ from turbohtml import Element, PlainText, Text
 
 _MENU_NAME = re.compile("menu|nav", re.IGNORECASE)
 _ONE_LINE_AN_ITEM = PlainText(layout="strict", bullet="")
-_LONGEST_ITEM = 200  # Characters.
+_LONGEST_ITEM = 100  # Characters.
 
 
 def folded_menus(body: Element) -> list[Element]:

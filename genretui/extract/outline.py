@@ -21,6 +21,8 @@ _ENDS_BLOCK = LINE_BREAK | BOX
 _SPACER = PICTURE | CONTROL
 _BLANK = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\xad\u200b\u200c\u200d\ufeff"
 
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+
 # Any other tag is inline, as in a browser.
 _TAGS = {
     LINE_BREAK: "br",

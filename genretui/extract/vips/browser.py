@@ -55,6 +55,8 @@ class Browser:
                 "The vips method needs Playwright to drive the browser: "
                 "install genretui's `vips` extra, or choose another method."
             ) from error
+        if not page.outline.texts:
+            return Layout(None, _WIDTH, [])
         try:
             self._tab = self._tab or self._new_tab(program)
             self._tab.set_content(_marked_html(page), wait_until="domcontentloaded")
@@ -83,6 +85,8 @@ def _marked_html(page: ParsedPage) -> str:
         if not is_inline(element.tag):
             element.attrs["data-genretui"] = f"{start} {stop}"
     page.body.remove(_LOADERS)
+    for named in page.body.select("[name]"):  # It could shadow a property of the document.
+        del named.attrs["name"]
     styles = "".join(style.html for style in page.styles)
     return (
         '<!doctype html><meta http-equiv="Content-Security-Policy"'

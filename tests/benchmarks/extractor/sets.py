@@ -1,0 +1,27 @@
+"""The two labelled sets of pages, and the script that scores extracted text against them."""
+
+import json
+import runpy
+from pathlib import Path
+
+import harness
+
+SETS = ("extract-snippets", "extract-texts")
+
+
+def parser(description):
+    arguments = harness.parser(description)
+    arguments.add_argument(
+        "--scorer", type=Path, help="the sets' score_extraction.py; by default, beside their folder"
+    )
+    return arguments
+
+
+def load_scorer(options):
+    """A function of a set's folder, lines of JSON and whether to score by runs of four words."""
+    path = options.scorer or options.data.resolve().parent / "score_extraction.py"
+    return runpy.run_path(str(path))["score"]
+
+
+def labels_of(folder):
+    return json.loads((folder / "gold.json").read_text(encoding="utf-8"))
