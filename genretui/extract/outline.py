@@ -74,31 +74,24 @@ def is_inline(tag: str) -> bool:
 
 
 def outline_of(body: Element) -> Outline:
-    # This loop is the hottest in extraction, hence closures over plain lists.
-    outline = Outline()
-    texts, links, gaps = outline.texts, outline.links, outline.gaps
-    elements, tags, starts, stops = outline.elements, outline.tags, outline.starts, outline.stops
-    pieces: list[str] = []
-    link_pieces: list[str] = []
-    gap = 0
+    cutter = _Cutter()
+    cutter.visit([body], 0)
+    return cutter.outline
 
-    def end_block() -> None:
-        nonlocal gap
-        text = _tidy("".join(pieces))
-        texts.append(text)
-        if len(link_pieces) == len(pieces):
-            links.append(text)
-        else:
-            links.append(_tidy(" ".join(link_pieces)) if link_pieces else "")
-        gaps.append(gap)
-        gap = 0
-        pieces.clear()
-        link_pieces.clear()
 
-    # The parser nests at most 512 deep, so recursion is safe.
-    def visit(nodes: Iterable[Node], in_link: int) -> None:
-        nonlocal gap
-        touching = None  # The kind of the previous node, if it was an element.
+class _Cutter:
+    """Gathers pieces of text until a tag ends the block."""
+
+    def __init__(self) -> None:
+        self.outline = Outline()
+        self._pieces: list[str] = []
+        self._link_pieces: list[str] = []
+        self._gap = 0
+
+    def visit(self, nodes: Iterable[Node], in_link: int) -> None:
+        """One function, as it runs for every node. The parser nests at most 512 deep."""
+        pieces, outline = self._pieces, self.outline
+        touching = None  # The kind of the previous node, if that was an element.
         for node in nodes:
             if type(node) is Text:
                 touching = None
@@ -106,39 +99,44 @@ def outline_of(body: Element) -> Outline:
                 if pieces or (not text.isspace() and text.strip(_BLANK)):
                     pieces.append(text)
                     if in_link:
-                        link_pieces.append(text)
+                        self._link_pieces.append(text)
             elif type(node) is Element:
                 tag = node.tag
                 kind = _KINDS.get(tag, 0)
-                if pieces:
+                if pieces and kind & _ENDS_BLOCK:
+                    self._end_block()
+                if pieces:  # Inline, in the middle of a block.
+                    if kind & _SPACER or (
+                        touching is not None and _are_apart(pieces[-1], node, touching & kind)
+                    ):
+                        pieces.append(" ")
+                    self.visit(node, in_link | kind & _LINK)
+                else:
+                    self._gap |= kind
+                    start = len(outline.texts)
+                    self.visit(node, in_link | kind & _LINK)
                     if kind & _ENDS_BLOCK:
-                        end_block()
-                    else:
-                        if kind & _SPACER or (
-                            touching is not None and _are_apart(pieces[-1], node, touching & kind)
-                        ):
-                            pieces.append(" ")
-                        touching = kind
-                        visit(node, in_link | kind & _LINK)
-                        continue
+                        if pieces:
+                            self._end_block()
+                        self._gap |= kind
+                    stop = len(outline.texts) + 1 if pieces else len(outline.texts)
+                    if stop > start:
+                        outline.elements.append(node)
+                        outline.tags.append(tag)
+                        outline.starts.append(start)
+                        outline.stops.append(stop)
                 touching = kind
-                gap |= kind
-                start = len(texts)
-                visit(node, in_link | kind & _LINK)
-                if kind & _ENDS_BLOCK:
-                    if pieces:
-                        end_block()
-                    gap |= kind
-                stop = len(texts) + 1 if pieces else len(texts)
-                if stop > start:
-                    elements.append(node)
-                    tags.append(tag)
-                    starts.append(start)
-                    stops.append(stop)
 
-    visit([body], 0)
-    del visit  # It refers to itself, which would keep the whole document until a collection.
-    return outline
+    def _end_block(self) -> None:
+        text = link_text = _tidy("".join(self._pieces))
+        if len(self._link_pieces) < len(self._pieces):
+            link_text = _tidy(" ".join(self._link_pieces)) if self._link_pieces else ""
+        self.outline.texts.append(text)
+        self.outline.links.append(link_text)
+        self.outline.gaps.append(self._gap)
+        self._gap = 0
+        self._pieces.clear()
+        self._link_pieces.clear()
 
 
 def _are_apart(before: str, element: Element, both_links: int) -> bool:

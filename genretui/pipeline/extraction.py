@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike, fspath
-from pathlib import Path
 
 from genretui.core.errors import InputError
 from genretui.core.pages import Extraction, Page
@@ -35,7 +34,7 @@ def extract_files(
 ) -> Iterator[ExtractedFile]:
     """One result a file, in order. A file that cannot be read does not stop the others."""
     work = partial(_extract_batch, method=checked_choice(method, METHODS, "method"))
-    files = list(map(fspath, paths))
+    files = [fspath(path) for path in paths]
     batches = [files[at : at + _FILES_A_BATCH] for at in range(0, len(files), _FILES_A_BATCH)]
     seconds = len(files) * seconds_a_page(method) if len(batches) > 1 else 0
     # Files are read here, because a pipe such as /dev/stdin is not the same in a worker.
@@ -46,7 +45,7 @@ def extract_files(
 
 def _read(file: str) -> Page | InputError:
     try:
-        return read_page(Path(file))
+        return read_page(file)
     except InputError as error:
         return error
 

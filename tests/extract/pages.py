@@ -4,8 +4,8 @@ from genretui.extract.main_text import extract
 
 PROSE = {
     "en": [
-        "Quillfire formed in a rented boathouse in 1998, when two cousins swapped their fiddles for "
-        "baritone guitars. Their first songs were slow, loud and mostly about the weather.",
+        "Quillfire formed in a rented boathouse in 1998, when two cousins swapped their fiddles "
+        "for baritone guitars. Their first songs were slow, loud and mostly about the weather.",
         "The second album was recorded in nine days. It trades the murk of the debut for close "
         "harmonies, and the drummer, who had never sung before, takes the best chorus.",
         "On stage they still play in a half circle, facing each other. Nobody speaks between "

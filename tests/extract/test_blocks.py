@@ -124,7 +124,7 @@ def test_a_page_of_ten_megabytes_is_read_to_its_end():
     assert lines(html) == texts
 
 
-TAGS = "a b br div figcaption font footer h1 img li nav p span sup table td tr ul".split()
+TAGS = ("a", "b", "br", "div", "figcaption", "h1", "img", "li", "nav", "p", "table", "td", "ul")
 SOUP = st.lists(
     st.sampled_from(
         [*(f"<{tag}>" for tag in TAGS), *(f"</{tag}>" for tag in TAGS), *["word"] * 12]

@@ -13,14 +13,15 @@ from turbohtml import Element
 from genretui.extract.document import ParsedPage
 from genretui.extract.learned.characters import Array, Lines
 from genretui.extract.learned.evidence import Evidence
-from genretui.extract.outline import Outline
 
-TAGS = (
+_TAGS = (
     "a address article aside b blockquote body button caption cite code dd details div dl dt em"
     " fieldset figcaption figure font footer form h1 h2 h3 h4 h5 h6 header i label li main nav"
     " ol p pre section small span strong summary table td th time tr ul"
-).split()
-_TAG_NUMBERS = {tag: number for number, tag in enumerate(TAGS, 1)}
+)
+_TAG_NUMBERS = {tag: number for number, tag in enumerate(_TAGS.split(), 1)}
+TAG_COUNT = len(_TAG_NUMBERS) + 1
+"""Tag 0 is any other."""
 _LABEL_LENGTH = 120
 _WORDS_READ = 8
 _NAMES_READ = 12
@@ -103,7 +104,7 @@ def _labels(page: ParsedPage) -> tuple[Array, Array, Array]:
         map(Element.attr, elements, repeat("class"), repeat("")),
         strict=True,
     )
-    labels = list(map(" ".join, parts))
+    labels = [f"{tag} {role} {id_} {classes}" for tag, role, id_, classes in parts]
     numbers = {label: number for number, label in enumerate(dict.fromkeys(labels))}
     tags, _, names = zip(*map(str.partition, numbers, repeat(" ")), strict=True)
     return (

@@ -101,7 +101,7 @@ def _visible_tree(rows: list[dict[str, Any]]) -> Node | None:
     """Leave out text with no area, and elements with no such text."""
     parents = [row.pop("parent") for row in rows]
     nodes = [
-        Node(**row | {"box": Box(*row["box"]), "blocks": range(*row["blocks"])}) for row in rows
+        Node(box=Box(*row.pop("box")), blocks=range(*row.pop("blocks")), **row) for row in rows
     ]
     for node, parent in zip(reversed(nodes), reversed(parents), strict=True):
         node.children.reverse()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 import torch
 
-from genretui.extract.learned.graph import TAGS, Graph
+from genretui.extract.learned.graph import TAG_COUNT, Graph
 from genretui.extract.learned.network import ROUNDS, Network, vocabulary_rows
 
 
@@ -106,7 +106,7 @@ def first_weights(graph, known, recipe):
     weights = {
         "words": torch.zeros(len(known["word_hashes"]) + 1, recipe.word_size),
         "names": torch.zeros(len(known["name_hashes"]) + 1, recipe.name_size),
-        "tags": torch.randn(len(TAGS) + 1, recipe.name_size) / 10,
+        "tags": torch.randn(TAG_COUNT, recipe.name_size) / 10,
     }
     layers = {
         "block0": (graph.block_measures.shape[1] + recipe.name_size + recipe.word_size, state),
