@@ -54,7 +54,7 @@ async def _read_rest(response: ClientResponse, opening: bytes) -> bytes:
 
 async def _read_past(response: ClientResponse, limit: int, opening: bytes = b"") -> bytes:
     """Until the body ends or there are more than `limit` bytes."""
-    chunks, size = [opening], len(opening)
+    chunks, size = [opening] if opening else [], len(opening)
     while size <= limit and (chunk := await response.content.readany()):
         chunks.append(chunk)
         size += len(chunk)

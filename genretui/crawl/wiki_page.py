@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from urllib.parse import urljoin, urlsplit
 
 import turbohtml
@@ -14,13 +15,17 @@ from genretui.extract.decoding import decode
 _UNWANTED = (
     "script, style, nav, footer, .navbox, .ambox, .sistersitebox, .mw-editsection, .printfooter, "
     "sup.reference, .mw-cite-backlink, .Z3988, #toc, #coordinates, #siteSub, #contentSub, "
-    ".shortdescription"
+    ".shortdescription, iframe, noembed, noframes, noscript, plaintext, template, textarea, xmp"
 )
 _DISAMBIGUATION = '#disambigbox, .dmbox, meta[property="mw:PageProp/disambiguation"], #homonymie'
 _HATNOTE = {"hatnote", "dablink", "homonymie", "rellink"}
 _INFOBOX = {"infobox", "infobox_v2", "infobox_v3", "sinottico"}
 _LONGEST_TITLE = 300
-_LONGEST_LEAD = 3000
+_LONGEST_TEXT = 3000
+_PIECES = 150
+"""Of an element's text that are read: a list item may hold a whole page."""
+_DEPTH = 12
+"""Of the elements around a link or a paragraph that are looked at."""
 _AROUND = 80
 """Characters of the text beside a link."""
 
@@ -87,8 +92,8 @@ def parse(page: Page, wiki: Wiki) -> WikiPage:
         title=title or canonical_title or wiki.title_of(url) or "",
         canonical=canonical_title,
         language=_attribute(tree, "html", "lang"),
-        lead=_text(lead)[:_LONGEST_LEAD],
-        bold_names=tuple(map(_text, lead.find_all(["b", "strong"]))) if lead else (),
+        lead=_text(lead),
+        bold_names=tuple(map(_text, lead.find_all(["b", "strong"], limit=9))) if lead else (),
         infobox=infobox.get_text(" ") if infobox else "",
         infobox_classes=frozenset(infobox.get_attribute_list("class") if infobox else ()),
         infobox_labels=tuple(_labels(infobox)) if infobox else (),
@@ -122,7 +127,7 @@ def _lead(content: Tag) -> Tag | None:
 
 def _is_boxed(tag: Tag) -> bool:
     boxes = ("table", "figure", "blockquote")
-    return _in_hatnote(tag) or any(box.name in boxes or _is_infobox(box) for box in tag.parents)
+    return _in_hatnote(tag) or any(box.name in boxes or _is_infobox(box) for box in _around(tag))
 
 
 def _is_infobox(tag: Tag) -> bool:
@@ -132,8 +137,12 @@ def _is_infobox(tag: Tag) -> bool:
 def _in_hatnote(tag: Tag) -> bool:
     return any(
         box.get("role") == "note" or not _HATNOTE.isdisjoint(box.get_attribute_list("class"))
-        for box in (tag, *tag.parents)
+        for box in _around(tag)
     )
+
+
+def _around(tag: Tag) -> Iterator[Tag]:
+    return chain([tag], islice(tag.parents, _DEPTH))
 
 
 def _labels(infobox: Tag) -> Iterator[str]:
@@ -168,7 +177,7 @@ def _wiki_link(link: Tag, title: str, section: str) -> WikiLink:
     emphasis = link.parent if link.parent and link.parent.name in ("i", "em") else None
     previous = (emphasis or link).previous_sibling
     before = previous.get_text()[-_AROUND:] if previous else ""
-    item = link.find_parent("li")
+    item = next((box for box in _around(link) if box.name == "li"), None)
     return WikiLink(
         title=title,
         before=before,
@@ -205,4 +214,4 @@ def _attribute(tree: turbohtml.Document, selector: str, name: str) -> str | None
 
 
 def _text(tag: Tag | None) -> str:
-    return " ".join(tag.get_text().split()) if tag else ""
+    return " ".join("".join(islice(tag.strings, _PIECES)).split())[:_LONGEST_TEXT] if tag else ""

@@ -149,6 +149,20 @@ def test_the_words_of_a_title_say_nothing():
     assert read("<p><b>The Album</b> is a band.</p>", "The Album").subject is Subject.MUSICIAN
 
 
+@pytest.mark.parametrize(
+    "junk",
+    [
+        "<xmp><![unknown[</xmp>",
+        "<div>" * 5000,
+        '<a href="http://[tour">a</a><a href="http://site.test:99999/">b</a><a>c</a>',
+        '<a href="http://user:secret@site.test/">a</a><a href="javascript:go()">b</a>',
+    ],
+)
+def test_junk_loses_no_link(junk):
+    article = read(f'<p>Quillfire is a band.</p>{junk}<a href="http://site.test/bio">Bio</a>')
+    assert [link.url for link in article.structure.outside] == ["http://site.test/bio"]
+
+
 def test_a_slash_makes_no_path_segment():
     assert WIKI.url_of("AC/DC") == "https://wiki.test/wiki/AC%2FDC"
 
