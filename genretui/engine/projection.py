@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from genretui.engine.features import Singles, inverse_frequencies, unit_vectors
 from genretui.engine.model import Floats
+from genretui.engine.threads import own_threads
 from genretui.engine.topics import find_topics, unit_rows
 
 TOPICS = 16
@@ -19,6 +20,7 @@ STEPS = 200
 EXAGGERATED_STEPS = 60
 
 
+@own_threads()
 def project(counts: csr_array) -> Floats:
     """Rows x 2. Similar rows lie close together; the axes and long distances mean little."""
     rows = counts.shape[0]

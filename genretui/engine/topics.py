@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from genretui.engine.features import Singles
+from genretui.engine.features import Singles, single_precision
 from genretui.engine.model import Floats
 
 SPARE_DIRECTIONS = 8
@@ -25,7 +25,7 @@ class Topics:
 
 def find_topics(vectors: csr_array, count: int, passes: int, gram: Singles | None = None) -> Topics:
     """At most `count` topics, by subspace iteration. Given vectors x vectorsᵀ, it is quicker."""
-    single = vectors.astype(np.float32) if gram is None else vectors
+    single = single_precision(vectors) if gram is None else vectors
 
     def gram_times(columns: Floats) -> Floats:
         narrow = columns.astype(np.float32)

@@ -21,7 +21,7 @@ TARGETS = {"lab80": [0.96], "four-genres": [], "styles": [0.615, 0.56], "multi-g
 def calibration_error(predictions):
     """The mean gap between confidence and accuracy, over ten bins of equal size."""
     ranked = sorted(predictions, key=lambda each: each.confidence)
-    gaps = np.array([each.confidence - (each.predicted[0] in each.genres) for each in ranked])
+    gaps = np.array([each.confidence - each.correct for each in ranked])
     return sum(abs(part.sum()) for part in np.array_split(gaps, 10)) / len(gaps)
 
 

@@ -9,11 +9,14 @@ from genretui.engine.auto.likelihood import WordLikelihood
 from genretui.engine.auto.space import Space
 from genretui.engine.auto.topic_views import Centroids, TopicRidge
 from genretui.engine.auto.word_ridge import CONSTANT, PENALTY, ExactRidge, IterativeRidge
+from genretui.engine.threads import own_threads
 from genretui.engine.topics import find_topics
 from tests.learned.support import dataset
 
 DATA = dataset(second_genres=True)
-SPACE, TARGETS = Space(DATA), DATA.memberships.astype(float)
+with own_threads() as pool:
+    SPACE = Space(DATA, pool)
+TARGETS = DATA.memberships.astype(float)
 VECTORS = SPACE.vectors.toarray()
 KNOWN = np.arange(45) % 4 != 1
 ROWS = np.flatnonzero(KNOWN)
@@ -33,7 +36,9 @@ def each_refit(**options):
 def test_gram_matrix(monkeypatch, dense_share):
     monkeypatch.setattr(gram, "BLOCK", 16)
     monkeypatch.setattr(gram, "DENSE_SHARE", dense_share)
-    assert gram.gram_matrix(SPACE.vectors) == pytest.approx(VECTORS @ VECTORS.T, abs=1e-6)
+    with own_threads() as pool:
+        found = gram.gram_matrix(SPACE.vectors, pool)
+    assert found == pytest.approx(VECTORS @ VECTORS.T, abs=1e-6)
 
 
 def test_topics_are_singular_vectors():

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from genretui.engine.arrays import inverse
 from genretui.engine.auto.space import Points, Space
 from genretui.engine.model import Bools, Floats, Ints
 
@@ -30,7 +31,7 @@ class WordLikelihood:
         self.space = space
         self.targets = targets
         mass = space.vectors.sum(axis=0)
-        self._rarity = np.divide(mass.sum(), mass, out=np.zeros_like(mass), where=mass > 0)
+        self._rarity = mass.sum() * inverse(mass)
         self._lengths = space.vectors.sum(axis=1)
         # Each genre gets one more, average document, so that an empty genre scores 0.
         self._phantom = self._lengths.mean()

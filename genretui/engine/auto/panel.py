@@ -1,5 +1,7 @@
 """All the views of one collection, asked together."""
 
+from concurrent.futures import Executor
+
 import numpy as np
 
 from genretui.engine.auto.clues import Views
@@ -13,9 +15,9 @@ NameColumns = tuple[int, ...]
 
 
 class Panel:
-    def __init__(self, data: Dataset) -> None:
+    def __init__(self, data: Dataset, pool: Executor) -> None:
         self._targets = data.memberships.astype(np.float64)
-        self._space = Space(data)
+        self._space = Space(data, pool)
         self._words = word_ridge(self._space, self._targets)
         self.testable = self._words.testable
         self._centroids = Centroids(self._space, self._targets)
@@ -41,9 +43,10 @@ class Panel:
             self._space.shared_length[rows, None],
         )
 
-    def view(self, queries: Queries, names: NameColumns) -> Views:
+    def view(self, queries: Queries) -> Views:
         """Views of outside documents, as learned from every row."""
         points = self._space.locate(queries.counts)
+        names = self.name_columns(np.ones(self._space.size, dtype=bool))
         return Views(
             self._words.score(points),
             self._topic_ridge(names).score(points),

@@ -3,21 +3,17 @@
 Nothing here sees a label.
 """
 
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from genretui.engine.arrays import document_frequencies, inverse, scaled, weighted_sums
 from genretui.engine.auto.gram import gram_matrix
 from genretui.engine.auto.mentions import GenreNames
-from genretui.engine.features import (
-    Singles,
-    inverse_frequencies,
-    scale_to_unit_rows,
-    unit_vectors,
-    with_values,
-)
+from genretui.engine.features import Singles, inverse_frequencies, single_precision, unit_vectors
 from genretui.engine.model import Dataset, Floats
 from genretui.engine.topics import find_topics, unit_rows
 
@@ -49,18 +45,19 @@ class Points:
 
 
 class Space:
-    def __init__(self, data: Dataset) -> None:
+    def __init__(self, data: Dataset, pool: Executor) -> None:
         counts = data.counts
-        df = np.bincount(counts.indices, minlength=counts.shape[1])
+        df = document_frequencies(counts)
         self.size: int = counts.shape[0]
         self.names = GenreNames(data.genres, data.terms, df)
         self._idf = inverse_frequencies(counts) ** IDF_POWER
         self.vectors = unit_vectors(counts, self._idf)
-        self.gram: Singles | None = gram_matrix(self.vectors) if self.size <= EXACT_LIMIT else None
+        self.gram = gram_matrix(self.vectors, pool) if self.size <= EXACT_LIMIT else None
 
         # The documents here must stand in for queries, and a query has no terms of its own.
-        shared = with_values(counts, self.vectors.data * (df > 1)[counts.indices])
-        self.shared_length: Floats = scale_to_unit_rows(shared)
+        is_shared = (df > 1).astype(np.float64)
+        self.shared_length = np.sqrt(weighted_sums(self.vectors, is_shared, power=2))
+        shared = scaled(self.vectors, inverse(self.shared_length), is_shared)
 
         rate, parts = self._count_names(counts)
         self._usual_rate, self._rate_spread = rate.mean(axis=0), rate.std(axis=0) + 1e-3
@@ -76,11 +73,11 @@ class Space:
 
     def locate(self, counts: csr_array) -> Points:
         words = unit_vectors(counts, self._idf)
-        return self._points(counts, words, words @ self._axes)
+        return self._points(counts, words, single_precision(words) @ self._axes)
 
     @cached_property
-    def _axes(self) -> Floats:
-        axes: Floats = self.vectors.T @ self._topics.recipes
+    def _axes(self) -> Singles:
+        axes: Singles = single_precision(self.vectors).T @ self._topics.recipes.astype(np.float32)
         return axes
 
     def _count_names(self, counts: csr_array) -> tuple[Floats, Floats]:
@@ -92,7 +89,8 @@ class Space:
         rate, parts = self._count_names(counts)
         return Points(
             words,
-            unit_rows(topics[:, 1:]),  # The first is only what all documents have in common.
+            # The first topic is only what all documents have in common.
+            unit_rows(topics[:, 1:].astype(np.float64)),
             words[:, self.names.columns].toarray(),
             (rate - self._usual_rate) / self._rate_spread,
             parts - self._usual_parts,

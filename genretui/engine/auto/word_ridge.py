@@ -13,6 +13,7 @@ from scipy.linalg import cholesky, solve_triangular
 from genretui.engine.auto.gram import ridge_inverse
 from genretui.engine.auto.space import Points, Space
 from genretui.engine.conjugate import conjugate_gradients
+from genretui.engine.features import single_precision
 from genretui.engine.model import Bools, Floats, Ints
 
 PENALTY = 0.3
@@ -76,7 +77,7 @@ class IterativeRidge(WordRidge):
     def __init__(self, space: Space, targets: Floats) -> None:
         super().__init__(space, targets)
         self.testable = np.arange(space.size) % 10 == 0
-        self._vectors = space.vectors.astype(np.float32)
+        self._vectors = single_precision(space.vectors)
 
     def left_out(self, known: Bools, rows: Ints) -> Floats:
         return self._kernel_times(self._solve(known & ~self.testable))[rows]
@@ -88,7 +89,7 @@ class IterativeRidge(WordRidge):
         def times(direction: Floats) -> Floats:
             return self._kernel_times(direction) * rows[:, None] + PENALTY * direction
 
-        return conjugate_gradients(times, self.targets * rows[:, None], tolerance=0.01)
+        return conjugate_gradients(times, self.targets * rows[:, None], tolerance=0.02)
 
     def _kernel_times(self, coefficients: Floats) -> Floats:
         weights = self._vectors.T @ coefficients.astype(np.float32)

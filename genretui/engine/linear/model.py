@@ -13,6 +13,7 @@ from genretui.engine.linear.objective import Objective
 from genretui.engine.linear.plan import choose_method, make_plan
 from genretui.engine.linear.training import Training, minimise
 from genretui.engine.model import Answers, Bools, Dataset, Floats, Model, Queries
+from genretui.engine.threads import own_threads
 
 # The bias is the weight of a constant input. An input of 1 would be far steeper than any term,
 # and would force a small rate on them all.
@@ -21,6 +22,7 @@ BIAS_INPUT = 0.25
 
 class LinearModel(Model):
     name: str
+    _training: Training | None = None
 
     def __init__(self, data: Dataset, settings: Settings, on_progress: OnProgress = ignore) -> None:
         super().__init__(data, settings, on_progress)
@@ -44,16 +46,22 @@ class LinearModel(Model):
         pushes: Floats = vector.data * (weight[genre] - weight[self._taught].mean(axis=0))
         return pushes
 
-    @cached_property
+    @property
     def training(self) -> Training:
+        # Not a cached_property: in Python 3.11 its one lock would make folds take turns.
+        self._training = self._training or self._train()
+        return self._training
+
+    def _train(self) -> Training:
         vectors = unit_vectors(self.data.counts, self._idf)[:, self._idf > 0]
         constant = csr_array(np.full((vectors.shape[0], 1), BIAS_INPUT))
         inputs = hstack([vectors, constant], format="csr")
         plan = make_plan(self.name, self.settings.training, inputs)
         objective = Objective(inputs, self._targets(), plan.loss, plan.penalty)
-        return minimise(objective, plan, self.settings.seed, self.on_progress)
+        with own_threads():
+            return minimise(objective, plan, self.settings.seed, self.on_progress)
 
-    @cached_property
+    @property
     def layer(self) -> Layer:
         weight = np.zeros((len(self._taught), len(self._idf)))
         weight[np.ix_(self._taught, self._idf > 0)] = self.training.weights[:-1].T
