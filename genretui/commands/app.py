@@ -1,5 +1,6 @@
 """Opening the app, on the user's library or on the demo's."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -22,6 +23,7 @@ def open_app() -> None:
             "The app needs a terminal. Without one, use the plain commands, such as "
             "`genretui crawl`, `evaluate` and `export`; `genretui --help` lists them."
         )
+    gc.disable()  # Until the first frame: starting makes many objects, and no garbage.
     from genretui.ui.state.preferences import preferences_path
     from genretui.ui.state.session import Launch
 

@@ -1,6 +1,7 @@
 """The app: one session, its main screen, and what belongs to neither of them."""
 
 import gc
+import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any, Literal
@@ -9,9 +10,7 @@ from textual.app import SystemCommand
 from textual.screen import Screen
 
 from genretui.core.settings import checked_choice
-from genretui.ui import manual
-from genretui.ui.dialogs.crawling import start_crawl
-from genretui.ui.dialogs.help import Help
+from genretui.ui import dialogs
 from genretui.ui.drawing.cells import span
 from genretui.ui.drawing.palette import DARK, LIGHT, THEMES
 from genretui.ui.keys import declared, key_names
@@ -48,10 +47,13 @@ class GenreApp(OrderlyApp[Next]):
     def on_ready(self) -> None:
         # What exists now lasts as long as the app, and scanning it again would hold up keys.
         gc.freeze()
+        gc.enable()
+        # Threads read the library and the workers' replies; by default each holds a key for 5 ms.
+        sys.setswitchinterval(0.001)
         self.watch(self, "theme", self._remember_theme, init=False)
         self.session.start()
         if self.session.launch.notice:
-            start_crawl(self, self.session)
+            dialogs.crawling.start_crawl(self, self.session)
 
     def _remember_theme(self, theme: str) -> None:
         self.session.preferences.theme = theme
@@ -77,7 +79,10 @@ class GenreApp(OrderlyApp[Next]):
         await self.run_action(action, self.main.pane if pane else self.main)
 
     def action_help(self) -> None:
-        self.push_screen(Help(manual.sections(self.main.pane.NAME)))
+        from genretui.ui.dialogs.help import Help
+        from genretui.ui.manual import sections
+
+        self.push_screen(Help(sections(self.main.pane.NAME)))
 
     def action_toggle_theme(self) -> None:
         self.theme = LIGHT.name if self.current_theme.dark else DARK.name

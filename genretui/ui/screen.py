@@ -9,15 +9,8 @@ from textual.containers import Container, Horizontal
 from textual.screen import Screen
 from textual.widgets import Input, Static
 
-from genretui.ui.dialogs import editing
-from genretui.ui.dialogs.accepting import AcceptAll, accept_current
-from genretui.ui.dialogs.crawling import start_crawl
-from genretui.ui.dialogs.explanation import ExplanationView
-from genretui.ui.dialogs.export import Export
-from genretui.ui.dialogs.options import OptionsForm
-from genretui.ui.dialogs.questions import settle_questions
-from genretui.ui.dialogs.training import Training
-from genretui.ui.dialogs.viewer import COPIED
+from genretui.ui import dialogs
+from genretui.ui.clipboard import copy
 from genretui.ui.drawing.cells import span
 from genretui.ui.drawing.keybar import KeyBar
 from genretui.ui.keys import Bindings, key
@@ -227,17 +220,19 @@ class MainScreen(Screen[None]):
         if self.session.crawler.active:
             self.session.crawler.stop()
         else:
-            start_crawl(self.app, self.session)
+            dialogs.crawling.start_crawl(self.app, self.session)
 
     def action_crawl_one(self) -> None:
         if artist := self.session.roster.current:
-            start_crawl(self.app, self.session, [artist.name])
+            dialogs.crawling.start_crawl(self.app, self.session, [artist.name])
 
     def action_crawl_options(self) -> None:
-        self.app.push_screen(OptionsForm("Crawl options", self.session, options.CRAWL))
+        self.app.push_screen(
+            dialogs.options.OptionsForm("Crawl options", self.session, options.CRAWL)
+        )
 
     def action_settle(self) -> None:
-        settle_questions(self.app, self.session)
+        dialogs.questions.settle_questions(self.app, self.session)
 
     def action_evaluate(self) -> None:
         if self.session.evaluator.running:
@@ -252,37 +247,36 @@ class MainScreen(Screen[None]):
         self.session.set_k(self.session.k + step)
 
     def action_options(self) -> None:
-        self.app.push_screen(OptionsForm("Options", self.session, options.ANALYSIS))
+        self.app.push_screen(dialogs.options.OptionsForm("Options", self.session, options.ANALYSIS))
 
     def action_explain(self) -> None:
         if artist := self.session.roster.current:
-            self.app.push_screen(ExplanationView(self.session, artist.name))
+            self.app.push_screen(dialogs.explanation.ExplanationView(self.session, artist.name))
 
     def action_train(self) -> None:
-        self.app.push_screen(Training(self.session))
+        self.app.push_screen(dialogs.training.Training(self.session))
 
     def action_add(self) -> None:
-        self.app.push_screen(editing.add_artist(self.session))
+        self.app.push_screen(dialogs.editing.add_artist(self.session))
 
     def action_import_path(self) -> None:
-        self.app.push_screen(editing.import_path(self.session))
+        self.app.push_screen(dialogs.editing.import_path(self.session))
 
     def action_relabel(self) -> None:
         if artist := self.session.roster.current:
-            self.app.push_screen(editing.relabel_artist(self.session, artist))
+            self.app.push_screen(dialogs.editing.relabel_artist(self.session, artist))
 
     def action_accept(self) -> None:
-        accept_current(self.session)
+        dialogs.accepting.accept_current(self.session)
 
     def action_accept_all(self) -> None:
-        self.app.push_screen(AcceptAll(self.session))
+        self.app.push_screen(dialogs.accepting.AcceptAll(self.session))
 
     def action_undo(self) -> None:
         self.session.undo()
 
     def action_export(self) -> None:
-        self.app.push_screen(Export(self.session))
+        self.app.push_screen(dialogs.export.Export(self.session))
 
     def action_copy(self) -> None:
-        self.app.copy_to_clipboard(self.pane.as_text())
-        self.notify(COPIED)
+        copy(self.app, self.pane.as_text())

@@ -32,7 +32,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 class Handler(BaseHTTPRequestHandler):
     protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
     def do_GET(self):
-        body = (f"<p>The band played {self.path} on their long tour of the north.</p>" * 200).encode()
+        body = f"<p>The band played {self.path} on their tour of the north.</p>".encode() * 200
         self.send_response(200)
         self.send_header("Content-Type", "text/html")
         self.send_header("Content-Length", str(len(body)))

@@ -8,7 +8,7 @@ from tests.ui.user import BAND
 def _own_folder(tmp_path, monkeypatch):
     """Exports land in the current folder, and no real browser may open."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("BROWSER", "false")
+    monkeypatch.setenv("BROWSER", "true")
     monkeypatch.delenv("NO_COLOR", raising=False)
 
 

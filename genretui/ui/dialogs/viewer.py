@@ -6,11 +6,10 @@ from typing import ClassVar
 from rich.text import Text
 from textual.widget import Widget
 
+from genretui.ui.clipboard import copy
 from genretui.ui.dialogs.dialog import Dialog
 from genretui.ui.drawing.reader import Reader
 from genretui.ui.keys import Bindings, key
-
-COPIED = "Sent to the clipboard, if the terminal allows it."
 
 
 class Viewer(Dialog):
@@ -30,5 +29,4 @@ class Viewer(Dialog):
         yield self.reader
 
     def action_copy(self) -> None:
-        self.app.copy_to_clipboard(self.as_text())
-        self.notify(COPIED)
+        copy(self.app, self.as_text())

@@ -5,7 +5,7 @@ from typing import ClassVar
 from rich.text import Text
 
 from genretui.core.artists import Artist
-from genretui.ui.dialogs import editing
+from genretui.ui import dialogs
 from genretui.ui.drawing.cells import cell, fitted, line, span, spread, widest
 from genretui.ui.keys import Bindings, key
 from genretui.ui.panes.pane import Pane
@@ -64,6 +64,8 @@ class ArtistsPane(Pane):
         self._genre_width = widest(self.roster.genres, 9, 30)
 
     def cursor_moved(self) -> None:
+        near = self._shown[max(self.cursor - 1, 0) : self.cursor + 2]
+        self.roster.adjacent = [artist.name for artist in reversed(near)]
         self.roster.select(self._shown[self.cursor].name)
 
     def marks_cursor(self) -> bool:
@@ -132,11 +134,11 @@ class ArtistsPane(Pane):
 
     def action_rename(self) -> None:
         if self._shown and self.roster.current:
-            self.app.push_screen(editing.rename_artist(self.session, self.roster.current))
+            self.app.push_screen(dialogs.editing.rename_artist(self.session, self.roster.current))
 
     def action_remove(self) -> None:
         if self._shown and self.roster.current:
-            self.app.push_screen(editing.remove_artist(self.session, self.roster.current))
+            self.app.push_screen(dialogs.editing.remove_artist(self.session, self.roster.current))
 
 
 def _after(current: str, choices: tuple[str, ...]) -> str:

@@ -7,7 +7,7 @@ from rich.text import Text
 from genretui.core.artists import Artist
 from genretui.core.crawling import Visit
 from genretui.core.pages import Outcome
-from genretui.ui.dialogs.crawling import start_crawl
+from genretui.ui import dialogs
 from genretui.ui.drawing.cells import bar, cell, clock, fitted, line, short_url, span, sparkline
 from genretui.ui.drawing.outcomes import outcome_mark
 from genretui.ui.keys import Bindings, key
@@ -163,7 +163,7 @@ class CrawlPane(Pane):
         self.redraw()
 
     def action_retry(self) -> None:
-        start_crawl(self.app, self.session, retry=True)
+        dialogs.crawling.start_crawl(self.app, self.session, retry=True)
 
     def action_refresh_pages(self) -> None:
-        start_crawl(self.app, self.session, refresh=True)
+        dialogs.crawling.start_crawl(self.app, self.session, refresh=True)

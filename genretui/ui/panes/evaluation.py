@@ -110,10 +110,10 @@ class EvaluationPane(Pane):
     def _model_table(self, width: int) -> list[Text]:
         models = self.session.evaluator.models
         names = widest(models, 5, 14)
-        meter = max(min(width - names - 63, 24), 4)
+        meter = max(min(width - names - 64, 24), 4)
         multi_label = self.session.evaluator.settings.multi_label
         titles = (
-            f"  {'model':<{names}}  {'micro-F1' if multi_label else 'accuracy':<{meter + 13}}"
+            f"  {'model':<{names}}  {'micro-F1' if multi_label else 'accuracy':<{meter + 14}}"
             f"{'' if multi_label else '95% CI':<10}{'macro-F1':<10}{'protocol':<15}"
             f"p vs {self.session.model}"
         )
@@ -147,12 +147,12 @@ class EvaluationPane(Pane):
 
     def _change(self, change: float | None) -> Text:
         if change is None:
-            return Text(" " * 6)
+            return Text(" " * 7)
         points = round(change * 100, 1)
         style = (
             self.palette.good if points > 0 else self.palette.bad if points else self.palette.muted
         )
-        return span(f"{points:>+5.1f} " if points else " ±0.0 ", style)
+        return span(f"{points:>+6.1f} " if points else "  ±0.0 ", style)
 
     def _p_value(self, model: str) -> Text:
         """McNemar's test against the chosen model."""

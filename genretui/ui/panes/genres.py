@@ -6,7 +6,7 @@ from rich.text import Text
 
 from genretui import api
 from genretui.core.imports import counted
-from genretui.ui.dialogs import editing
+from genretui.ui import dialogs
 from genretui.ui.drawing.cells import bar, cell, line, span, widest
 from genretui.ui.keys import Bindings, key
 from genretui.ui.panes.study import Study
@@ -80,4 +80,6 @@ class GenresPane(Study):
 
     def action_rename(self) -> None:
         if self._genres:
-            self.app.push_screen(editing.rename_genre(self.session, self._genres[self.cursor]))
+            self.app.push_screen(
+                dialogs.editing.rename_genre(self.session, self._genres[self.cursor])
+            )

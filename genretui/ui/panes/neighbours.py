@@ -69,6 +69,8 @@ class NeighboursPane(Pane):
         finally:
             blanking.cancel()
         self._show(name, found)
+        for adjacent in self.roster.adjacent:
+            await self.session.explorer.neighbours(adjacent, k, among_all)
 
     def _blank(self, name: str) -> None:
         if self.found and self.found.artist != name:

@@ -8,8 +8,7 @@ from rich.text import Text
 from genretui import api
 from genretui.core.errors import GenretuiError
 from genretui.core.pages import Outcome, PageLink
-from genretui.ui.dialogs import editing
-from genretui.ui.dialogs.page import PageView, open_in_browser
+from genretui.ui import dialogs
 from genretui.ui.drawing.cells import cell, fitted, line, short_url, span
 from genretui.ui.drawing.outcomes import outcome_mark
 from genretui.ui.keys import Bindings, key
@@ -100,15 +99,17 @@ class PagesPane(Pane):
 
     def action_open(self) -> None:
         if self._link:
-            self.app.push_screen(PageView(self.session, self._link))
+            self.app.push_screen(dialogs.page.PageView(self.session, self._link))
 
     def action_browse(self) -> None:
         if self._link:
-            open_in_browser(self.session, self._link)
+            dialogs.page.open_in_browser(self.session, self._link)
 
     def action_add_url(self) -> None:
         if self.roster.current:
-            self.app.push_screen(editing.add_url(self.app, self.session, self.roster.current))
+            self.app.push_screen(
+                dialogs.editing.add_url(self.app, self.session, self.roster.current)
+            )
 
     def action_drop(self) -> None:
         if self._link and self.roster.current:

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from rich.text import Text
 
-from genretui.ui.dialogs import editing
+from genretui.ui import dialogs
 from genretui.ui.drawing.cells import line
 from genretui.ui.keys import Bindings, key
 from genretui.ui.panes.pane import Pane
@@ -52,4 +52,4 @@ class WelcomePane(Pane):
         self.app.simulate_key(_WAYS[self.cursor][0])
 
     def action_starters(self) -> None:
-        editing.add_starters(self.app, self.session)
+        dialogs.editing.add_starters(self.app, self.session)

@@ -15,6 +15,8 @@ from genretui.ui.state.hub import Hub, Topic
 from genretui.ui.state.pacer import Pacer
 from genretui.ui.state.roster import Roster
 
+_REMEMBERED = 500
+
 
 class Explorer:
     def __init__(
@@ -31,18 +33,21 @@ class Explorer:
         self._roster = roster
         self._wanted_settings = settings
         self._settings: Settings | None = None
+        self._known: dict[tuple[str, int, bool], Neighbourhood] = {}
         self._answering = background.worker(api.Jobs, urgent=True)
         self._spare = background.worker(api.Jobs, urgent=True)
         self._answering.on_progress = self._spare.on_progress = self._show_progress
 
     async def neighbours(self, name: str, k: int, among_all: bool) -> Neighbourhood | None:
         """None until there is a snapshot that has the artist."""
-        if self._settings:
+        question, known = (name, k, among_all), self._known
+        if self._settings and question not in known:
             with suppress(NotFoundError):
-                return await self._answering.run(
-                    api.Jobs.neighbours, self._settings, name, k, among_all
-                )
-        return None
+                job = api.Jobs.neighbours
+                known[question] = await self._answering.run(job, self._settings, *question)
+            if len(known) > _REMEMBERED:
+                del known[next(iter(known))]
+        return known.get(question)
 
     async def _take_snapshot(self) -> None:
         self.problem = None
@@ -52,7 +57,7 @@ class Explorer:
         except GenretuiError as error:
             self.problem = str(error)
         if self.problem or not self._roster.pages:
-            self._settings = None
+            self._settings, self._known = None, {}
         self.progress = None
         self._hub.publish(Topic.SNAPSHOT | Topic.ACTIVITY)
 
@@ -66,7 +71,7 @@ class Explorer:
             with suppress(NotFoundError):
                 await self._spare.run(api.Jobs.neighbours, settings, name, 1, False)
         self._answering, self._spare = self._spare, self._answering
-        replaced, self._settings = self._settings, settings
+        replaced, self._settings, self._known = self._settings, settings, {}
         if replaced:
             await self._spare.run(api.Jobs.forget)
 

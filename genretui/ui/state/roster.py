@@ -24,6 +24,8 @@ class Roster:
         self._rereading = Pacer(self.catch_up, least=0.4, ratio=8)
         self._adopt(*_read(library.path))
         self.current = self.artists[0] if self.artists else None
+        self.adjacent: list[str] = []
+        """Below and above the list's cursor, and so likely to be current next."""
 
     def start(self) -> None:
         self._hub.spawn(self._rereading.run)
