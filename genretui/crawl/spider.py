@@ -93,16 +93,18 @@ class _Spider:
 
     async def _work_through(self, queue: deque[str]) -> None:
         while queue:
-            url = queue.popleft()
-            jobs = self._askers.pop(url)
-            if all(self._keeper.was_removed(job) for job in jobs):
-                fetched = Fetched(Page(url), Outcome.PENDING)
-            elif any(url in job.stale for job in jobs):
-                fetched = await self._refresh(url)
-            else:
-                fetched = await self._fetcher.page(url)
-            for job in jobs:
-                await self._hand_over(job, url, fetched)
+            await self._fetch(queue.popleft())
+
+    async def _fetch(self, url: str) -> None:
+        jobs = self._askers.pop(url)
+        if all(self._keeper.was_removed(job) for job in jobs):
+            fetched = Fetched(Page(url), Outcome.PENDING)
+        elif any(url in job.stale for job in jobs):
+            fetched = await self._refresh(url)
+        else:
+            fetched = await self._fetcher.page(url)
+        for job in jobs:
+            await self._hand_over(job, url, fetched)
 
     async def _refresh(self, url: str) -> Fetched:
         stored = await self._keeper.stored(url)

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from genretui.core.limits import MIB
 from genretui.crawl.jobs import Event, Refreshed, Tried
 
-_BACKLOG_BYTES = 8 * MIB
+_BACKLOG_BYTES = 4 * MIB
 """The spider is held back while more than this waits to be written."""
 _BYTES_AN_EVENT = 16 * 1024
 """Counted on top of a body, so that small events cannot pile up either."""
