@@ -24,7 +24,7 @@ def with_examples():
             yield pytest.param(text, id=page.name, marks=marks)
 
 
-@pytest.mark.parametrize("text", with_examples())
+@pytest.mark.parametrize("text", list(with_examples()))
 def test_examples_run(text, tmp_path, monkeypatch):
     shutil.copytree(ASSETS, tmp_path / "assets")
     monkeypatch.chdir(tmp_path)

@@ -52,5 +52,5 @@ def extract(files: tuple[str, ...], method: str | None, as_json: bool) -> None:
 
 
 def _print_text(text: str) -> None:
-    for line in text.splitlines():
-        click.echo("\t".join(map(printable, line.split("\t"))))
+    if lines := ["\t".join(map(printable, line.split("\t"))) for line in text.splitlines()]:
+        click.echo("\n".join(lines))

@@ -46,8 +46,8 @@ def _by_scores(page: ParsedPage, scorer: Scorer) -> Array:
     log_odds[page.outline.within([*page.menus, *page.infoboxes])] = -np.inf
     if (comments := _comments(page)).any():
         # In a forum they are all there is, so they go only where they follow a post.
-        outside = ~comments & (sizes > _SENTENCE) & (log_odds > -2)
-        if sizes @ outside > _SHORTEST_POST:
+        likely = log_odds > np.where(sizes > _SENTENCE, -2, 1)
+        if sizes @ (likely & ~comments) > _SHORTEST_POST:
             log_odds[comments] = -np.inf
     chances = 0.5 + 0.5 * np.tanh(log_odds / 2)
     return trimmed(page, graph, _best_for_f1(chances, sizes), chances)

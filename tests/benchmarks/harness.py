@@ -1,6 +1,7 @@
 """What the benchmarks share: the command line, whole-process timing and the printed verdict."""
 
 import argparse
+import compileall
 import os
 import subprocess
 import sys
@@ -12,6 +13,8 @@ from pathlib import Path
 GENRETUI = str(Path(sys.executable).with_name("genretui"))
 # No benchmark may reach the default wiki.
 os.environ["GENRETUI_WIKI"] = "http://127.0.0.1:9/wiki/"
+# Installed peers come compiled; a checkout does not, where PYTHONDONTWRITEBYTECODE is set.
+compileall.compile_dir(Path(__file__).parents[2] / "genretui", quiet=1)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from genretui.extract.vips.blocks import SMALL_AREAS, VisualBlock, visual_blocks
 from genretui.extract.vips.layout import Box, Layout, box_around
 from genretui.extract.vips.separators import ACROSS, DOWN, coherence_across, separators
 
-PERMITTED_COHERENCE = 9
+PERMITTED_COHERENCE = 8
 """A group is split while its degree of coherence is no higher."""
 
 
