@@ -67,9 +67,9 @@ class StatusLine(Canvas):
             if evaluator.out_of_date:
                 text.append(" out of date", palette.warning)
             return text.append(f", {running}" if running else "", palette.muted)
-        if progress := session.explorer.progress or evaluator.progress:
-            return span(_in_words(progress), palette.primary)
-        return span(running, palette.primary)
+        progress = evaluator.progress if running else session.explorer.progress
+        doing = filter(None, (running, _in_words(progress) if progress else ""))
+        return span(": ".join(doing), palette.primary)
 
 
 def _in_words(progress: Progress) -> str:
