@@ -1,5 +1,6 @@
 """The `genretui` command: finds the subcommand, and turns expected errors into messages."""
 
+import gc
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,8 @@ _COMMANDS = {
     "export": "evaluate:export",
 }
 _ALIASES = {"neighbors": "neighbours"}
+# At Python's usual 700, looking for cycles slows a large command, and finds next to none.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class _Commands(click.Group):
@@ -78,6 +81,7 @@ class _Commands(click.Group):
 @click.pass_context
 def main(context: click.Context, library: Path | None, theme: str | None) -> None:
     """Find out from the web what genre an artist is. With no command, open the app."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if context.invoked_subcommand is None:
         from genretui.commands.app import open_app
 

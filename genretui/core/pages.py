@@ -1,7 +1,9 @@
 """A page, what was extracted from it, and how it came to an artist."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import compress
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 TEXT_TYPES = (*HTML_TYPES, "text/plain")
@@ -85,9 +87,14 @@ class Block:
 
 @dataclass(frozen=True)
 class Extraction:
-    title: str
-    blocks: tuple[Block, ...]
+    title: str = ""
+    block_texts: Sequence[str] = ()
+    kept: Sequence[bool] = ()
+
+    @property
+    def blocks(self) -> tuple[Block, ...]:
+        return tuple(map(Block, self.block_texts, self.kept))
 
     @property
     def text(self) -> str:
-        return "\n".join(block.text for block in self.blocks if block.kept)
+        return "\n".join(compress(self.block_texts, self.kept))

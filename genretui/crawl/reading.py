@@ -36,5 +36,5 @@ async def off_loop(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T
 def read(page: Page) -> Reading:
     extraction = extract(page.body or b"", page.content_type)
     text = extraction.text[:_ENOUGH]
-    all_text = "\n".join(block.text for block in extraction.blocks)[:_ENOUGH]
+    all_text = "\n".join(extraction.block_texts)[:_ENOUGH]
     return Reading(extraction.title[:_ENOUGH_TITLE], text, all_text, sketch_of(text))

@@ -8,7 +8,7 @@ import numpy as np
 
 from genretui.extract.document import ParsedPage
 from genretui.extract.learned.characters import Array
-from genretui.extract.learned.graph import graph_of
+from genretui.extract.learned.graph import Graph, graph_of
 from genretui.extract.learned.network import Scorer
 from genretui.extract.mediawiki import prose_of
 from genretui.extract.trimming import trimmed
@@ -28,21 +28,28 @@ def shipped_scorer() -> Scorer:
         return Scorer(arrays)
 
 
-def choose(page: ParsedPage, scorer: Scorer | None = None) -> list[bool]:
-    texts = page.outline.texts
+def choose(pages: list[ParsedPage], scorer: Scorer | None = None) -> list[list[bool]]:
+    scored = list(filter(_needs_scores, pages))
+    graphs = list(map(graph_of, scored))
+    log_odds = [(scorer or shipped_scorer()).log_odds(graph) for graph in graphs]
+    learned = map(_by_scores, scored, graphs, log_odds)
+    kept = (next(learned).tolist() if _needs_scores(page) else _by_rules(page) for page in pages)
+    return list(map(_without_repeats, (page.outline.texts for page in pages), kept))
+
+
+def _needs_scores(page: ParsedPage) -> bool:
+    return not page.wiki_article and len(page.outline.texts) > 1
+
+
+def _by_rules(page: ParsedPage) -> list[bool]:
     if page.wiki_article:
-        kept = prose_of(page.outline, page.wiki_article, page.infoboxes)
-    elif len(texts) < 2:
-        kept = [True] * len(texts)
-    else:
-        kept = _by_scores(page, scorer or shipped_scorer()).tolist()
-    return _without_repeats(texts, kept)
+        return prose_of(page.outline, page.wiki_article, page.infoboxes)
+    return [True] * len(page.outline.texts)
 
 
-def _by_scores(page: ParsedPage, scorer: Scorer) -> Array:
-    graph = graph_of(page)
+def _by_scores(page: ParsedPage, graph: Graph, log_odds: Array) -> Array:
     sizes = graph.block_sizes[:, 0].astype(float)
-    log_odds = scorer.log_odds(graph) + _LEANING
+    log_odds += _LEANING
     log_odds[page.outline.within([*page.menus, *page.infoboxes])] = -np.inf
     if (comments := _comments(page)).any():
         # In a forum they are all there is, so they go only where they follow a post.
@@ -54,9 +61,14 @@ def _by_scores(page: ParsedPage, scorer: Scorer) -> Array:
 
 
 def _comments(page: ParsedPage) -> Array:
-    named = page.body.select("[class*=comment], [id^=comment]")
-    exact = (e for e in named if _COMMENTS.search(f"{e.attr('class')} {e.attr('id')}"))
-    return np.array(page.outline.within(exact))
+    outline = page.outline
+    names = zip(outline.elements, outline.classes, outline.ids, strict=True)
+    named = (
+        element
+        for element, classes, id_ in names
+        if ("comment" in classes or "comment" in id_) and _COMMENTS.search(f"{classes} {id_}")
+    )
+    return np.array(outline.within(named))
 
 
 def _best_for_f1(chances: Array, sizes: Array) -> Array:

@@ -3,15 +3,22 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from genretui.core.pages import HTML_TYPES, Block, Extraction, doc_type_of
+from genretui.core.limits import MIB
+from genretui.core.pages import HTML_TYPES, Extraction, doc_type_of
 from genretui.core.settings import METHODS, checked_choice
 from genretui.extract.decoding import decode
 from genretui.extract.document import ParsedPage, parse
 from genretui.extract.fusion import by_fusion
+from genretui.extract.outline import Outline
 from genretui.extract.shallow import by_density, by_words
 
-Chooser = Callable[[ParsedPage], list[bool]]
-"""Says of each block whether it is main text."""
+Saved = tuple[bytes, str]
+"""A body and its Content-Type."""
+Chooser = Callable[[list[ParsedPage]], list[list[bool]]]
+"""Says of each block of each page whether it is main text."""
+
+# Pages go through each step in groups, which keeps the step's code in the CPU's cache.
+_GROUP_BYTES = 2 * MIB
 
 
 def extract(body: bytes, content_type: str, method: str = "auto") -> Extraction:
@@ -19,33 +26,58 @@ def extract(body: bytes, content_type: str, method: str = "auto") -> Extraction:
     return extract_many([(body, content_type)], method)[0]
 
 
-def extract_many(pages: Sequence[tuple[bytes, str]], method: str = "auto") -> list[Extraction]:
-    """As `extract` for each body and Content-Type. With `vips`, they share one browser."""
+def extract_many(pages: Sequence[Saved], method: str = "auto") -> list[Extraction]:
+    """As `extract` for each page. With `vips`, they share one browser."""
     method = checked_choice(method, METHODS, "method")
     with _chooser(method) as choose:
-        return [extract_with(choose, *page, fold_menus=method == "auto") for page in pages]
+        return [
+            extraction
+            for group in _groups(pages)
+            for extraction in extract_with(choose, group, fold_menus=method == "auto")
+        ]
 
 
-def extract_with(
-    choose: Chooser, body: bytes, content_type: str, *, fold_menus: bool
-) -> Extraction:
-    doc_type = doc_type_of(content_type)
-    if doc_type == "text/plain":
-        return Extraction("", (Block(decode(body, content_type), kept=True),))
-    if doc_type not in HTML_TYPES:
-        return Extraction("", ())
-    page = parse(decode(body, content_type), fold_menus=fold_menus)
+def extract_with(choose: Chooser, pages: Sequence[Saved], *, fold_menus: bool) -> list[Extraction]:
+    web_pages = [page for page in pages if _is_html(page)]
+    parsed = [parse(decode(*page), fold_menus=fold_menus) for page in web_pages]
+    extracted = map(_from_html, parsed, choose(parsed))
+    return [next(extracted) if _is_html(page) else _from_other(*page) for page in pages]
+
+
+def _groups(pages: Sequence[Saved]) -> Iterator[list[Saved]]:
+    group: list[Saved] = []
+    size = 0
+    for page in pages:
+        group.append(page)
+        size += len(page[0])
+        if size > _GROUP_BYTES:
+            yield group
+            group, size = [], 0
+    yield group
+
+
+def _is_html(page: Saved) -> bool:
+    return doc_type_of(page[1]) in HTML_TYPES
+
+
+def _from_html(page: ParsedPage, kept: list[bool]) -> Extraction:
     # An infobox states the genre, so no method may keep it.
-    in_infobox = page.outline.within(page.infoboxes)
-    kept = [wanted and not barred for wanted, barred in zip(choose(page), in_infobox, strict=True)]
-    return Extraction(page.title, tuple(map(Block, page.outline.texts, kept)))
+    for _, start, stop in page.outline.spans(page.infoboxes):
+        kept[start:stop] = [False] * (stop - start)
+    return Extraction(page.title, page.outline.texts, kept)
 
 
-_PLAIN_CHOOSERS: dict[str, Chooser] = {
-    "all": lambda page: [True] * len(page.outline.texts),
-    "fusion": lambda page: by_fusion(page.outline),
-    "density": lambda page: by_density(page.outline),
-    "words": lambda page: by_words(page.outline),
+def _from_other(body: bytes, content_type: str) -> Extraction:
+    if doc_type_of(content_type) == "text/plain":
+        return Extraction("", [decode(body, content_type)], [True])
+    return Extraction()
+
+
+_PLAIN_METHODS: dict[str, Callable[[Outline], list[bool]]] = {
+    "all": lambda outline: [True] * len(outline.texts),
+    "fusion": by_fusion,
+    "density": by_density,
+    "words": by_words,
 }
 
 
@@ -60,6 +92,6 @@ def _chooser(method: str) -> Iterator[Chooser]:
         from genretui.extract.vips.segments import by_layout
 
         with Browser() as browser:
-            yield lambda page: by_layout(page.outline, browser.lay_out(page))
+            yield lambda pages: [by_layout(page.outline, browser.lay_out(page)) for page in pages]
     else:
-        yield _PLAIN_CHOOSERS[method]
+        yield lambda pages: [_PLAIN_METHODS[method](page.outline) for page in pages]

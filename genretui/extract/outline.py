@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import compress
+from functools import cached_property
+from itertools import count
 from unicodedata import normalize
 
 from turbohtml import Element, Node, Text
@@ -55,11 +56,22 @@ class Outline:
     stops: list[int] = field(default_factory=list)
     """Each element holds the blocks from its start up to its stop."""
 
+    @cached_property
+    def places(self) -> dict[Element, int]:
+        return dict(zip(self.elements, count()))
+
+    @cached_property
+    def classes(self) -> list[str]:
+        return [element.attr("class") or "" for element in self.elements]
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return [element.attr("id") or "" for element in self.elements]
+
     def spans(self, elements: Iterable[Element]) -> Iterator[tuple[Element, int, int]]:
         """Those of the elements that are listed, each with its start and stop."""
-        if wanted := set(elements):
-            spans = zip(self.elements, self.starts, self.stops, strict=True)
-            yield from compress(spans, map(wanted.__contains__, self.elements))
+        for place in sorted({self.places[e] for e in elements if e in self.places}):
+            yield self.elements[place], self.starts[place], self.stops[place]
 
     def within(self, elements: Iterable[Element]) -> list[bool]:
         """Whether each block lies in one of the elements."""

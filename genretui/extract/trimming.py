@@ -4,6 +4,7 @@ The training sets disagree about these, so rules take them off after the scorer 
 """
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -27,7 +28,7 @@ def trimmed(page: ParsedPage, graph: Graph, kept: Array, chances: Array) -> Arra
         _captions(page.outline, kept),
         _pointers(page.outline, blocks),
         _headline(page, blocks),
-        _loose_ends(page.outline, blocks),
+        _loose_ends(page, blocks),
         _outside_the_body(graph, sizes, chances),
     ):
         # In a gallery the captions are the text, and in a listing the links are.
@@ -38,14 +39,21 @@ def trimmed(page: ParsedPage, graph: Graph, kept: Array, chances: Array) -> Arra
 
 def _captions(outline: Outline, kept: Array) -> list[int]:
     """Bylines too."""
-    starts, stops = np.array(outline.starts), np.array(outline.stops)
     found: set[int] = set()
-    for place in np.flatnonzero(kept[starts] & (stops - starts <= _FEW_BLOCKS)).tolist():
-        element, start = outline.elements[place], outline.starts[place]
-        name = f"{outline.tags[place]} {element.attr('class')}".lower()
-        if _CAPTION.search(name) and 2 * len(element.text) > len(outline.texts[start]):
-            found.update(range(start, outline.stops[place]))
+    for place in np.flatnonzero(kept[outline.starts]).tolist():
+        start, stop = outline.starts[place], outline.stops[place]
+        if (
+            stop - start <= _FEW_BLOCKS
+            and _is_caption(outline.tags[place], outline.classes[place])
+            and 2 * len(outline.elements[place].text) > len(outline.texts[start])
+        ):
+            found.update(range(start, stop))
     return list(found)
+
+
+@lru_cache(1024)
+def _is_caption(tag: str, classes: str) -> bool:
+    return bool(_CAPTION.search(f"{tag} {classes}".lower()))
 
 
 def _pointers(outline: Outline, blocks: list[int]) -> list[int]:
@@ -70,11 +78,11 @@ def _headline(page: ParsedPage, blocks: list[int]) -> list[int]:
     ]
 
 
-def _loose_ends(outline: Outline, blocks: list[int]) -> list[int]:
+def _loose_ends(page: ParsedPage, blocks: list[int]) -> list[int]:
     """Links before the first text, and links and headings after the last."""
+    outline = page.outline
     texts = [block for block in blocks if outline.texts[block] != outline.links[block]]
-    pairs = zip(outline.tags, outline.starts, strict=True)
-    headings = {start for tag, start in pairs if tag in HEADINGS}
+    headings = {start for _, start, _ in outline.spans(page.body.iter_elements(HEADINGS))}
     last = next((block for block in reversed(texts) if block not in headings), None)
     return [] if last is None else [block for block in blocks if not texts[0] <= block <= last]
 

@@ -21,7 +21,7 @@ _HTML_TAG = re.compile(
     rb"|</(p|div|a|span|h[1-6]|li|td|title|article|main|b|i)>",
     re.IGNORECASE,
 )
-_BINARY = re.compile(rb"^(%PDF-|\x89PNG|GIF8[79]a|\xff\xd8\xff|PK\x03\x04|\{\\rtf)|\x00")
+_BINARY_MARKS = (b"%PDF-", b"\x89PNG", b"GIF87a", b"GIF89a", b"\xff\xd8\xff", b"PK\3\4", b"{\\rtf")
 
 
 def read_page(path: str | PathLike[str], content_type: str = "") -> Page:
@@ -42,7 +42,8 @@ def content_type_of(body: bytes, name: str = "") -> str:
 
 
 def is_binary(body: bytes) -> bool:
-    return not body.startswith(UTF16_MARKS) and bool(_BINARY.search(body[:_HEAD]))
+    has_zeros = b"\0" in body[:_HEAD] and not body.startswith(UTF16_MARKS)
+    return has_zeros or body.startswith(_BINARY_MARKS)
 
 
 def file_key(name: str) -> str:

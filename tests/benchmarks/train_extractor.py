@@ -29,8 +29,8 @@ def held_out_lines(folder, scorers):
     """What `genretui extract --json` would print, by the scorer that never saw each page's site."""
     for file, labels in sets.labels_of(folder).items():
         scorer = scorers[fold_of(site_of(labels["url"] or file), len(scorers))]
-        body = (folder / file).read_bytes()
-        found = extract_with(partial(choose, scorer=scorer), body, "text/html", fold_menus=True)
+        page = (folder / file).read_bytes(), "text/html"
+        [found] = extract_with(partial(choose, scorer=scorer), [page], fold_menus=True)
         yield json.dumps({"file": file, "text": found.text})
 
 

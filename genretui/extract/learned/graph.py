@@ -4,11 +4,11 @@ A box is a range of two or more blocks that some element holds. Elements that ho
 are one box, so the number of wrappers that a site uses makes no difference.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import count
 
 import numpy as np
-from turbohtml import Element
 
 from genretui.extract.document import ParsedPage
 from genretui.extract.learned.characters import Array, Lines
@@ -56,11 +56,11 @@ class Graph:
 def graph_of(page: ParsedPage) -> Graph:
     """The page must have two blocks or more."""
     outline = page.outline
-    count = len(outline.texts)
+    size = len(outline.texts)
     element_labels, label_tags, label_names = _labels(page)
     starts, stops = np.array(outline.starts), np.array(outline.stops)
-    block_elements, box_blocks, box_elements = _group_elements(starts, stops, count)
-    block_parents, box_parents = _parents(box_blocks, count)
+    block_elements, box_blocks, box_elements = _group_elements(starts, stops, size)
+    block_parents, box_parents = _parents(box_blocks, size)
     tour, tour_signs, tour_entries = _tour(box_blocks)
 
     # Elements look alike when their labels differ in nothing but digits.
@@ -69,14 +69,14 @@ def graph_of(page: ParsedPage) -> Graph:
     box_looks = looks[box_elements[1]] - looks[box_elements[0]]
 
     blocks = Evidence(page, starts[label_tags[element_labels] == _TAG_NUMBERS["h1"]])
-    places = np.arange(count)
+    places = np.arange(size)
     return Graph(
         block_measures=blocks.of_blocks(block_looks + 31 * box_looks[block_parents]),
         block_sizes=blocks.sizes[:, None].astype(np.float32),
         block_words=blocks.lines.words(_WORDS_READ),
         block_parents=block_parents,
         block_elements=block_elements,
-        neighbours=np.array([np.maximum(places - 1, 0), np.minimum(places + 1, count - 1)]),
+        neighbours=np.array([np.maximum(places - 1, 0), np.minimum(places + 1, size - 1)]),
         box_measures=blocks.of_boxes(box_blocks, block_parents, box_parents, box_looks),
         box_blocks=box_blocks,
         box_parents=box_parents,
@@ -92,26 +92,17 @@ def graph_of(page: ParsedPage) -> Graph:
 
 
 def _labels(page: ParsedPage) -> tuple[Array, Array, Array]:
-    elements = page.outline.elements
-    roles = {
-        element: f"{element.attr('role', '')} {element.attr('itemprop', '')}"
-        for element in page.body.select("[role], [itemprop]")
-    }
-    parts = zip(
-        page.outline.tags,
-        map(roles.get, elements, repeat("")),
-        map(Element.attr, elements, repeat("id"), repeat("")),
-        map(Element.attr, elements, repeat("class"), repeat("")),
-        strict=True,
-    )
-    labels = [f"{tag} {role} {id_} {classes}" for tag, role, id_, classes in parts]
-    numbers = {label: number for number, label in enumerate(dict.fromkeys(labels))}
-    tags, _, names = zip(*map(str.partition, numbers, repeat(" ")), strict=True)
-    return (
-        np.fromiter(map(numbers.get, labels), np.intp, len(labels)),
-        np.array([_TAG_NUMBERS.get(tag, 0) for tag in tags]),
-        Lines([name[:_LABEL_LENGTH] for name in names]).names(_NAMES_READ),
-    )
+    outline = page.outline
+    roles = [""] * len(outline.elements)
+    for element in page.body.select("[role], [itemprop]"):
+        if (place := outline.places.get(element)) is not None:
+            roles[place] = f"{element.attr('role', '')} {element.attr('itemprop', '')}"
+    labels = zip(outline.tags, roles, outline.ids, outline.classes, strict=True)
+    numbers: defaultdict[tuple[str, str, str, str], int] = defaultdict(count().__next__)
+    element_labels = np.fromiter(map(numbers.__getitem__, labels), np.intp, len(roles))
+    names = [f"{role} {id_} {classes}"[:_LABEL_LENGTH] for _, role, id_, classes in numbers]
+    tags = np.array([_TAG_NUMBERS.get(label[0], 0) for label in numbers])
+    return element_labels, tags, Lines(names).names(_NAMES_READ)
 
 
 def _group_elements(starts: Array, stops: Array, count: int) -> tuple[Array, Array, Array]:

@@ -35,7 +35,7 @@ class PageView(Viewer):
         self._session = session
         self._link = link
         self._method = session.evaluator.settings.method or session.library.method
-        self._extraction = Extraction("", ())
+        self._extraction = Extraction()
         self._with_dropped = True
         self._worker = session.background.worker(api.Jobs, urgent=True)
 
@@ -50,12 +50,12 @@ class PageView(Viewer):
         try:
             found = await self._worker.run(api.Jobs.extraction, self._link.page_id, self._method)
         except GenretuiError as error:
-            self._extraction = Extraction("", ())
+            self._extraction = Extraction()
             self.reader.say(span(f"{self._method}: {error}", self.palette.warning))
             return
         self._extraction = found
         self.set_heading(found.title or self._place)
-        if found.blocks:
+        if found.block_texts:
             self.reader.show(self.lines)
         else:
             why = self._link.reason or self._link.doc_type or self._link.outcome
@@ -98,7 +98,7 @@ class PageView(Viewer):
 
     def action_toggle_dropped(self) -> None:
         self._with_dropped = not self._with_dropped
-        if self._extraction.blocks:
+        if self._extraction.block_texts:
             self.reader.top = 0
             self.reader.show(self.lines)
 
