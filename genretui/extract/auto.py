@@ -5,12 +5,14 @@ from functools import cache
 from importlib.resources import files
 
 import numpy as np
+from turbohtml import Element
 
 from genretui.extract.document import ParsedPage
 from genretui.extract.learned.characters import Array
 from genretui.extract.learned.graph import Graph, graph_of
 from genretui.extract.learned.network import Scorer
 from genretui.extract.mediawiki import prose_of
+from genretui.extract.outline import Outline
 from genretui.extract.trimming import trimmed
 
 WEIGHTS = files("genretui.extract.learned") / "weights.npz"
@@ -50,8 +52,10 @@ def _by_rules(page: ParsedPage) -> list[bool]:
 def _by_scores(page: ParsedPage, graph: Graph, log_odds: Array) -> Array:
     sizes = graph.block_sizes[:, 0].astype(float)
     log_odds += _LEANING
-    log_odds[page.outline.within([*page.menus, *page.infoboxes])] = -np.inf
-    if (comments := _comments(page)).any():
+    for _, start, stop in page.outline.spans([*page.menus, *page.infoboxes]):
+        log_odds[start:stop] = -np.inf
+    if threads := _comment_threads(page.outline):
+        comments = np.array(page.outline.within(threads))
         # In a forum they are all there is, so they go only where they follow a post.
         likely = log_odds > np.where(sizes > _SENTENCE, -2, 1)
         if sizes @ (likely & ~comments) > _SHORTEST_POST:
@@ -60,15 +64,13 @@ def _by_scores(page: ParsedPage, graph: Graph, log_odds: Array) -> Array:
     return trimmed(page, graph, _best_for_f1(chances, sizes), chances)
 
 
-def _comments(page: ParsedPage) -> Array:
-    outline = page.outline
+def _comment_threads(outline: Outline) -> list[Element]:
     names = zip(outline.elements, outline.classes, outline.ids, strict=True)
-    named = (
+    return [
         element
         for element, classes, id_ in names
         if ("comment" in classes or "comment" in id_) and _COMMENTS.search(f"{classes} {id_}")
-    )
-    return np.array(outline.within(named))
+    ]
 
 
 def _best_for_f1(chances: Array, sizes: Array) -> Array:

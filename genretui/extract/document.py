@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import turbohtml
 from turbohtml import Document, Element
 
-from genretui.extract.mediawiki import WIKI_MARKS, article_in, infoboxes_in
-from genretui.extract.menus import folded_menus
+from genretui.extract.mediawiki import WIKI_MARKS, article_in, infoboxes_in, is_wiki
+from genretui.extract.menus import folded_menus, visible_length
 from genretui.extract.outline import Outline, outline_of
 
 # Emptied rather than removed, because they still stand between the words on either side.
@@ -63,7 +63,7 @@ def parse(html: str, *, fold_menus: bool = False) -> ParsedPage:
     styles = list(document.iter_elements("style"))
     body = next(document.iter_elements("body"), None) or Element("body")  # A frameset has none.
     _remove_non_text(body)
-    menus = folded_menus(body) if fold_menus else []
+    menus = folded_menus(body, link_lists=not is_wiki(body)) if fold_menus else []
     _remove_hidden(body)
     if article := article_in(body):
         article.remove(WIKI_MARKS)
@@ -99,14 +99,10 @@ def _remove_non_text(body: Element) -> None:
 def _remove_hidden(body: Element) -> None:
     """A hidden part that holds most of the text is the page itself, waiting for a script."""
     hidden = body.select(_HIDDEN)
-    lengths = [_length(element.text) for element in hidden]
+    lengths = [visible_length(element.text) for element in hidden]
     most = _SHORT
     if max(lengths, default=0) > _SHORT:
-        most = max(_SHORT, int(0.7 * _length(body.text)))
+        most = max(_SHORT, int(0.7 * visible_length(body.text)))
     for element, length in zip(hidden, lengths, strict=True):
         if length <= most and not element.matches(_SHOWN_LATER):
             element.extract()
-
-
-def _length(text: str) -> int:
-    return len(text) - text.count(" ") - text.count("\n") - text.count("\t")

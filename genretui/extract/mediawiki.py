@@ -33,6 +33,10 @@ _APPENDIX = re.compile(
 _PROSE_IN_A_CELL = 100  # Characters. Shorter cells are chart places, dates and track times.
 
 
+def is_wiki(body: Element) -> bool:
+    return body.has_class("mediawiki") or body.has_class("mw-parser-output")
+
+
 def article_in(body: Element) -> Element | None:
     """The element that holds the article, in any skin; `None` if the page is not a wiki's."""
     if body.has_class("mw-parser-output"):  # Parsoid's HTML, with no skin.

@@ -1,26 +1,34 @@
-"""Menus hold a third of a page's elements and none of its main text, so `auto` skims them."""
+"""Menus hold half of a page's elements and none of its main text, so `auto` skims them."""
 
 import re
 
 from turbohtml import Element, PlainText, Text
 
+_HOLDERS = ("nav", "footer", "aside", "ul")
 _MENU_NAME = re.compile("menu|nav", re.IGNORECASE)
 _ONE_LINE_AN_ITEM = PlainText(layout="strict", bullet="")
 _LONGEST_ITEM = 100  # Characters.
+_FEWEST_LINKS = 5
+_LINK_SHARE = 0.7
 
 
-def folded_menus(body: Element) -> list[Element]:
-    """Replace the inside of each menu with one link that holds all its text."""
+def folded_menus(body: Element, *, link_lists: bool) -> list[Element]:
+    """Replace the inside of each menu with one link that holds all its text.
+
+    With `link_lists`, a list of little but links is a menu whatever its name.
+    """
     menus = []
     inner: set[Element] = set()
-    for element in list(body.iter_elements(("nav", "footer", "ul"))):
-        if element in inner or not _is_named_a_menu(element):
+    for element in list(body.iter_elements(_HOLDERS)):
+        if element in inner:
+            continue
+        if not (_is_named_a_menu(element) or (link_lists and _is_mostly_links(element))):
             continue
         text = element.to_text(_ONE_LINE_AN_ITEM)
         # A menu whose end tag is missing swallows the article that follows it.
         is_short = max(map(len, text.split("\n"))) <= _LONGEST_ITEM
         if is_short and next(element.iter_elements(("article", "main", "h1")), None) is None:
-            inner.update(element.iter_elements(("nav", "footer", "ul")))
+            inner.update(element.iter_elements(_HOLDERS))
             element.clear()
             element.append(Element("a", children=[Text(text)]))
             menus.append(element)
@@ -31,3 +39,15 @@ def _is_named_a_menu(element: Element) -> bool:
     if element.tag != "ul":
         return True
     return bool(_MENU_NAME.search(f"{element.attr('class')} {element.attr('id')}"))
+
+
+def _is_mostly_links(element: Element) -> bool:
+    links = list(element.iter_elements("a"))
+    if len(links) < _FEWEST_LINKS:
+        return False
+    linked = "".join([link.text for link in links])
+    return visible_length(linked) >= _LINK_SHARE * visible_length(element.text)
+
+
+def visible_length(text: str) -> int:
+    return len(text) - text.count(" ") - text.count("\n") - text.count("\t")

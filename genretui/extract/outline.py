@@ -103,6 +103,7 @@ class _Cutter:
     def visit(self, nodes: Iterable[Node], in_link: int) -> None:
         """One function, as it runs for every node. The parser nests at most 512 deep."""
         pieces, outline = self._pieces, self.outline
+        texts = outline.texts
         touching = None  # The kind of the previous node, if that was an element.
         for node in nodes:
             if type(node) is Text:
@@ -125,13 +126,13 @@ class _Cutter:
                     self.visit(node, in_link | kind & _LINK)
                 else:
                     self._gap |= kind
-                    start = len(outline.texts)
+                    start = len(texts)
                     self.visit(node, in_link | kind & _LINK)
                     if kind & _ENDS_BLOCK:
                         if pieces:
                             self._end_block()
                         self._gap |= kind
-                    stop = len(outline.texts) + 1 if pieces else len(outline.texts)
+                    stop = len(texts) + 1 if pieces else len(texts)
                     if stop > start:
                         outline.elements.append(node)
                         outline.tags.append(tag)

@@ -5,8 +5,10 @@ The training sets disagree about these, so rules take them off after the scorer 
 
 import re
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
+from turbohtml import Element
 
 from genretui.extract.document import ParsedPage
 from genretui.extract.learned.characters import Array
@@ -15,6 +17,7 @@ from genretui.extract.outline import HEADINGS, Outline
 
 _CAPTION = re.compile("caption|credit|by-?line")
 _LEAD_IN = re.compile(r".{2,25}[:：»>|]\s*")
+_HEADINGS = frozenset(HEADINGS)
 _FEW_BLOCKS = 4
 _SURE = 0.96
 _SURE_SHARE = 0.7
@@ -24,11 +27,12 @@ _BODY_SHARE = 0.85
 def trimmed(page: ParsedPage, graph: Graph, kept: Array, chances: Array) -> Array:
     sizes = graph.block_sizes[:, 0] * kept
     blocks = np.flatnonzero(kept).tolist()
+    headings = list(compress(page.outline.elements, map(_HEADINGS.__contains__, page.outline.tags)))
     for unwanted in (
         _captions(page.outline, kept),
         _pointers(page.outline, blocks),
-        _headline(page, blocks),
-        _loose_ends(page, blocks),
+        _headline(page, headings, blocks),
+        _loose_ends(page.outline, headings, blocks),
         _outside_the_body(graph, sizes, chances),
     ):
         # In a gallery the captions are the text, and in a listing the links are.
@@ -67,9 +71,9 @@ def _pointers(outline: Outline, blocks: list[int]) -> list[int]:
     ]
 
 
-def _headline(page: ParsedPage, blocks: list[int]) -> list[int]:
+def _headline(page: ParsedPage, headings: list[Element], blocks: list[int]) -> list[int]:
     """It is given as the title instead."""
-    h1_texts = {" ".join(h1.text.split()) for h1 in page.body.iter_elements("h1")}
+    h1_texts = {" ".join(h1.text.split()) for h1 in headings if h1.tag == "h1"}
     return [
         block
         for block in blocks[:_FEW_BLOCKS]
@@ -78,12 +82,11 @@ def _headline(page: ParsedPage, blocks: list[int]) -> list[int]:
     ]
 
 
-def _loose_ends(page: ParsedPage, blocks: list[int]) -> list[int]:
+def _loose_ends(outline: Outline, headings: list[Element], blocks: list[int]) -> list[int]:
     """Links before the first text, and links and headings after the last."""
-    outline = page.outline
     texts = [block for block in blocks if outline.texts[block] != outline.links[block]]
-    headings = {start for _, start, _ in outline.spans(page.body.iter_elements(HEADINGS))}
-    last = next((block for block in reversed(texts) if block not in headings), None)
+    titles = {start for _, start, _ in outline.spans(headings)}
+    last = next((block for block in reversed(texts) if block not in titles), None)
     return [] if last is None else [block for block in blocks if not texts[0] <= block <= last]
 
 

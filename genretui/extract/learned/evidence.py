@@ -25,7 +25,7 @@ class Evidence:
         self._counts = self.lines.kind_counts()
         # A wide character says about as much as three letters.
         self.sizes = self.lines.lengths + 2.0 * self._counts[kind.WIDE]
-        linked = np.array(list(map(len, page.outline.links)))
+        linked = np.fromiter(map(len, page.outline.links), np.intp)
         self._link_shares = np.minimum(linked / self.lines.lengths, 1)
         self._prose = np.maximum(self.sizes * (1 - self._link_shares) - _LABEL_SIZE, 0) + 0.01
         self._in_title = self._find_title_parts()
@@ -62,7 +62,7 @@ class Evidence:
 
     def _of_links(self) -> list[object]:
         outline, shares = self._page.outline, self._link_shares
-        ends_with_link = np.array(list(map(str.endswith, outline.texts, outline.links)))
+        ends_with_link = np.fromiter(map(str.endswith, outline.texts, outline.links), bool)
         return [shares, shares > 0, shares > 0.9, ends_with_link & (shares > 0) & (shares < 1)]
 
     def _of_place(self) -> list[object]:
@@ -82,8 +82,8 @@ class Evidence:
         """What else in the page has the same text or the same markup."""
         texts, summary = self._page.outline.texts, self._page.description[:_OPENING]
         first_places: dict[str, int] = {}
-        originals = np.array(list(map(first_places.setdefault, texts, count())))
-        is_summary = np.array(list(map(str.startswith, texts, repeat(summary))))
+        originals = np.fromiter(map(first_places.setdefault, texts, count()), np.intp)
+        is_summary = np.fromiter(map(str.startswith, texts, repeat(summary)), bool)
         alike = _group_numbers(looks)
         return [
             np.minimum(np.log(np.bincount(originals)[originals]), 2),

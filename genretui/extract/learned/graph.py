@@ -58,7 +58,7 @@ def graph_of(page: ParsedPage) -> Graph:
     outline = page.outline
     size = len(outline.texts)
     element_labels, label_tags, label_names = _labels(page)
-    starts, stops = np.array(outline.starts), np.array(outline.stops)
+    starts, stops = np.fromiter(outline.starts, np.intp), np.fromiter(outline.stops, np.intp)
     block_elements, box_blocks, box_elements = _group_elements(starts, stops, size)
     block_parents, box_parents = _parents(box_blocks, size)
     tour, tour_signs, tour_entries = _tour(box_blocks)
