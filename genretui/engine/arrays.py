@@ -1,5 +1,6 @@
 """Small operations on sparse counts, written so as not to copy a large matrix."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -19,15 +20,13 @@ def document_frequencies(counts: csr_array) -> Ints:
 
 def weighted_sums(counts: csr_array, weights: Floats, *, power: int = 1) -> Floats:
     """Each row's Σ count^power × weight."""
-    cuts = np.searchsorted(counts.indptr, np.arange(_PIECE, counts.nnz, _PIECE)).tolist()
     sums = []
-    for first, last in zip([0, *cuts], [*cuts, counts.shape[0]], strict=True):
-        ends = counts.indptr[first : last + 1]
-        span = slice(ends[0], ends[-1])
+    for rows, span in _pieces(counts):
+        ends = counts.indptr[rows.start : rows.stop + 1]
         data = counts.data[span].astype(np.float64)
         data **= power
         parts = data, counts.indices[span], ends - ends[0]
-        sums.append(csr_array(parts, shape=(last - first, counts.shape[1])) @ weights)
+        sums.append(csr_array(parts, shape=(len(ends) - 1, counts.shape[1])) @ weights)
     return np.concatenate(sums)
 
 
@@ -37,7 +36,8 @@ def scaled(
     """In the precision of `by_column`."""
     data = by_column[matrix.indices]
     data *= matrix.data
-    data *= np.repeat(by_row, np.diff(matrix.indptr))
+    for rows, span in _pieces(matrix):
+        data[span] *= np.repeat(by_row[rows], np.diff(matrix.indptr[rows.start : rows.stop + 1]))
     return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
@@ -45,3 +45,10 @@ def inverse(values: NDArray[Any]) -> Floats:
     """1/x, and 0 for 0."""
     inverted: Floats = np.divide(1, values, out=np.zeros(values.shape), where=values > 0)
     return inverted
+
+
+def _pieces(matrix: csr_array) -> Iterator[tuple[slice, slice]]:
+    """Runs of rows, each with the span of its stored entries."""
+    cuts = np.searchsorted(matrix.indptr, np.arange(_PIECE, matrix.nnz, _PIECE)).tolist()
+    for first, last in zip([0, *cuts], [*cuts, matrix.shape[0]], strict=True):
+        yield slice(first, last), slice(matrix.indptr[first], matrix.indptr[last])

@@ -7,7 +7,7 @@ Hinton, 2008), and each of the rest is put among the nearest of those.
 import numpy as np
 from scipy.sparse import csr_array
 
-from genretui.engine.features import Singles, inverse_frequencies, unit_vectors
+from genretui.engine.features import Singles, inverse_frequencies, term_by_term, unit_vectors
 from genretui.engine.model import Floats
 from genretui.engine.threads import own_threads
 from genretui.engine.topics import find_topics, unit_rows
@@ -27,7 +27,7 @@ def project(counts: csr_array) -> Floats:
     if rows < 3 or not counts.nnz:
         return np.column_stack([np.arange(rows, dtype=np.float64), np.zeros(rows)])
     vectors = unit_vectors(counts, inverse_frequencies(counts))
-    places = find_topics(vectors, min(TOPICS, 3 + rows // 8), passes=3).places
+    places = find_topics(term_by_term(vectors), min(TOPICS, 3 + rows // 8), passes=3).places
     # The first topic is only what all documents have in common.
     topics = unit_rows(places[:, 1:])
     chosen = np.linspace(0, rows - 1, min(LANDMARKS, rows)).astype(int)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array
 
-from genretui.engine.features import Singles, single_precision
+from genretui.engine.features import Singles
 from genretui.engine.model import Floats
 
 SPARE_DIRECTIONS = 8
@@ -23,15 +23,16 @@ class Topics:
     """Eigenvalues."""
 
 
-def find_topics(vectors: csr_array, count: int, passes: int, gram: Singles | None = None) -> Topics:
-    """At most `count` topics, by subspace iteration. Given vectors x vectorsᵀ, it is quicker."""
-    single = single_precision(vectors) if gram is None else vectors
+def find_topics(documents: csc_array | Singles, count: int, passes: int) -> Topics:
+    """At most `count`, by subspace iteration. Takes sparse vectors, or their Gram matrix."""
 
     def gram_times(columns: Floats) -> Floats:
         narrow = columns.astype(np.float32)
-        return (single @ (single.T @ narrow) if gram is None else gram @ narrow).astype(np.float64)
+        right = narrow if isinstance(documents, np.ndarray) else documents.T @ narrow
+        product: Floats = (documents @ right).astype(np.float64)
+        return product
 
-    shape = vectors.shape[0], count + SPARE_DIRECTIONS
+    shape = documents.shape[0], count + SPARE_DIRECTIONS
     basis = np.random.default_rng(0).standard_normal(shape)
     for _ in range(passes):
         basis = gram_times(basis)

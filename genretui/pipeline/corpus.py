@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -20,7 +21,7 @@ from genretui.pipeline.extraction import seconds_a_page
 from genretui.pipeline.page_batches import CACHED_TEXT, PackedPage, count_batch
 from genretui.pipeline.workers import Workers, cores
 from genretui.text.counting import Counting
-from genretui.text.matrix import TermCounts, stack, summing
+from genretui.text.matrix import TermCounts, stack
 
 PageKeys = tuple[str, ...]
 
@@ -71,14 +72,16 @@ def count_documents(
     shelf = Shelf(reader.cache, "counts", _KEPT_VARIANTS)
     key = key_of(reader.method, counting, code_key("extract", "text"))
     wanted = [document.page_keys for document in documents]
-    held, cached = _load(shelf, key)
+    held, counted = _load(shelf, key)
     if held == wanted:
-        return cached
+        return counted
 
     parts, missing = _plan(held, wanted)
     fresh = _count(missing, reader, counting, workers, on_progress)
-    rows = stack(part for source in ([cached], fresh) for part in source)
-    counted = TermCounts(rows.terms, summing(parts, rows.counts.shape[0]) @ rows.counts).tidy()
+    # One name for every step, so that each large matrix is freed as soon as the next is made.
+    counted = stack(chain([counted], fresh))
+    counted = counted.summed(parts)
+    counted = counted.tidy()
     _save(shelf, key, wanted, counted)
     reader.forget_all_but(documents)
     return counted

@@ -21,6 +21,7 @@ from genretui.pipeline.workers import Workers
 
 LEAVE_ONE_OUT = "leave-one-out"
 _KEPT_RESULTS = 24
+_COUNTS_REFITTED_AT_ONCE = 28_000_000  # A refit takes about 40 bytes for each stored count.
 
 
 @dataclass(frozen=True)
@@ -101,8 +102,11 @@ class Validator:
 
     def _answer_folds(self, name: str, held_out: list[Ints]) -> Iterator[Answers]:
         make_model = partial(maker_of(name), settings=self.snapshot.settings)
-        shared = make_model, self.snapshot.dataset
-        results = self._workers.map_shared(folds.held_out_answers, shared, held_out)
+        data = self.snapshot.dataset
+        at_once = _COUNTS_REFITTED_AT_ONCE // data.counts.nnz
+        results = self._workers.map_shared(
+            folds.held_out_answers, (make_model, data), held_out, most_threads=at_once
+        )
         for done, answers in enumerate(results, 1):
             self._on_progress(Progress(f"Evaluating {name}", done, len(held_out)))
             yield answers

@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 Shared = TypeVar("Shared")
 
 _WORTH_PROCESSES = 1.0  # Seconds of work. Starting a pool takes about 0.4.
+_MOST_THREADS = 8  # Each holds a block of work, so this bounds the memory.
 _ONE_BLAS_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
@@ -53,20 +54,26 @@ class Workers:
             yield from map(function, batches)
 
     def map_shared(
-        self, function: Callable[[Shared, Batch], Result], shared: Shared, batches: list[Batch]
+        self,
+        function: Callable[[Shared, Batch], Result],
+        shared: Shared,
+        batches: list[Batch],
+        *,
+        most_threads: int = _MOST_THREADS,
     ) -> Iterator[Result]:
         """For numpy-heavy work on one large value, which threads can share without a copy."""
+        threads = min(cores(), len(batches), most_threads)
         if self.cluster:
             with _dask(self.cluster) as client:
                 # A task rather than scattered data, so that it outlives the worker that holds it.
                 held = client.submit(_identity, shared, pure=False)
                 executor = client.get_executor(pure=False)
                 yield from _in_order(executor, _slots(client), function, batches, held)
-        elif cores() > 1 and len(batches) > 1:
+        elif threads > 1:
             from threadpoolctl import threadpool_limits
 
-            with threadpool_limits(1), ThreadPoolExecutor(cores()) as pool:
-                yield from _in_order(pool, cores(), function, batches, shared)
+            with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+                yield from _in_order(pool, threads, function, batches, shared)
         else:
             yield from (function(shared, batch) for batch in batches)
 

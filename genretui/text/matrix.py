@@ -39,12 +39,17 @@ class TermCounts:
             return self
         return TermCounts(list(compress(self.terms, wanted.tolist())), self.counts[:, wanted])
 
+    def summed(self, groups: Sequence[Sequence[int]]) -> "TermCounts":
+        """A row for each group of rows."""
+        return TermCounts(self.terms, _summing(groups, self.counts.shape[0]) @ self.counts)
+
     def tidy(self) -> "TermCounts":
         """Terms in sorted order, and none unused, so that history leaves no trace in a result."""
         by_term = self.counts.tocsc()
         used = np.flatnonzero(np.diff(by_term.indptr)).tolist()
         used.sort(key=self.terms.__getitem__)
-        return TermCounts([self.terms[column] for column in used], by_term[:, used].tocsr())
+        by_term = by_term[:, used]
+        return TermCounts([self.terms[column] for column in used], by_term.tocsr())
 
     def rewrite(self, replacements: Callable[[str], Sequence[str]]) -> "TermCounts":
         """Give each term's counts to its replacements, of which there may be none or several."""
@@ -57,7 +62,7 @@ class TermCounts:
         """The counts under another vocabulary. Terms that it lacks are left out."""
         column_of = {term: column for column, term in enumerate(terms)}
         groups = [[column_of[term]] if term in column_of else [] for term in self.terms]
-        return (self.counts @ summing(groups, len(terms))).sorted_indices()
+        return (self.counts @ _summing(groups, len(terms))).sorted_indices()
 
 
 def stack(parts: Iterable[TermCounts]) -> TermCounts:
@@ -72,7 +77,7 @@ def stack(parts: Iterable[TermCounts]) -> TermCounts:
     return TermCounts(list(column_of), vstack([csr_array((0, width), dtype=np.int32), *blocks]))
 
 
-def summing(groups: Sequence[Sequence[int]], width: int) -> csr_array:
+def _summing(groups: Sequence[Sequence[int]], width: int) -> csr_array:
     """A matrix whose row i has a 1 in each column of `groups[i]`."""
     return _ones(list(map(len, groups)), list(chain.from_iterable(groups)), width)
 

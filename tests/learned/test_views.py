@@ -43,7 +43,7 @@ def test_gram_matrix(monkeypatch, dense_share):
 
 def test_topics_are_singular_vectors():
     left, singular, _ = np.linalg.svd(VECTORS)
-    topics = find_topics(SPACE.vectors, 3, passes=30)
+    topics = find_topics(SPACE.by_term, 3, passes=30)
     assert topics.strengths == pytest.approx(singular[:3] ** 2, rel=1e-4)
     assert np.abs(topics.places) == pytest.approx(np.abs(left[:, :3] * singular[:3]), abs=1e-3)
 

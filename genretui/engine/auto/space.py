@@ -8,12 +8,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from genretui.engine.arrays import document_frequencies, inverse, scaled, weighted_sums
 from genretui.engine.auto.gram import gram_matrix
 from genretui.engine.auto.mentions import GenreNames
-from genretui.engine.features import Singles, inverse_frequencies, single_precision, unit_vectors
+from genretui.engine.features import (
+    Singles,
+    inverse_frequencies,
+    single_precision,
+    term_by_term,
+    unit_vectors,
+)
 from genretui.engine.model import Dataset, Floats
 from genretui.engine.topics import find_topics, unit_rows
 
@@ -64,7 +70,7 @@ class Space:
         self._usual_parts = parts.mean(axis=0)
 
         count, passes = min(TOPICS, 4 + self.size // 4), 2 if self.gram is None else 4
-        self._topics = find_topics(self.vectors, count, passes, self.gram)
+        self._topics = find_topics(self.by_term if self.gram is None else self.gram, count, passes)
         # Each document pulled the axes towards itself, as no query can. The weakest topic shows
         # how much strength comes of that alone.
         strengths = self._topics.strengths
@@ -76,8 +82,12 @@ class Space:
         return self._points(counts, words, single_precision(words) @ self._axes)
 
     @cached_property
+    def by_term(self) -> csc_array:
+        return term_by_term(self.vectors)
+
+    @cached_property
     def _axes(self) -> Singles:
-        axes: Singles = single_precision(self.vectors).T @ self._topics.recipes.astype(np.float32)
+        axes: Singles = self.by_term.T @ self._topics.recipes.astype(np.float32)
         return axes
 
     def _count_names(self, counts: csr_array) -> tuple[Floats, Floats]:

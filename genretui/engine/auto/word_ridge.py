@@ -13,7 +13,6 @@ from scipy.linalg import cholesky, solve_triangular
 from genretui.engine.auto.gram import ridge_inverse
 from genretui.engine.auto.space import Points, Space
 from genretui.engine.conjugate import conjugate_gradients
-from genretui.engine.features import single_precision
 from genretui.engine.model import Bools, Floats, Ints
 
 PENALTY = 0.3
@@ -77,7 +76,7 @@ class IterativeRidge(WordRidge):
     def __init__(self, space: Space, targets: Floats) -> None:
         super().__init__(space, targets)
         self.testable = np.arange(space.size) % 10 == 0
-        self._vectors = single_precision(space.vectors)
+        self._vectors = space.by_term
 
     def left_out(self, known: Bools, rows: Ints) -> Floats:
         return self._kernel_times(self._solve(known & ~self.testable))[rows]
