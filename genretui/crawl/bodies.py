@@ -2,7 +2,6 @@
 
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from io import BytesIO
 
 from aiohttp import ClientResponse
 
@@ -20,44 +19,43 @@ async def read_page(response: ClientResponse) -> tuple[bytes | None, str]:
     doc_type = doc_type_of(content_type)
     if doc_type and doc_type not in TEXT_TYPES:
         return None, ""
-    body = BytesIO()
-    await _fill_past(_OPENING, body, response)
-    opening = body.getvalue()[:_OPENING]
+    opening = await _read_past(response, _OPENING)
     if not _MARKUP.match(opening):
         if not doc_type:
             return None, ""
         if _is_binary(opening) and "utf-16" not in content_type.lower():
             raise FetchError(Outcome.FAILED, f"not text, though sent as {doc_type}")
-    return await _completed(body, response), "" if doc_type else "text/html"
+    return await _read_rest(response, opening), "" if doc_type else "text/html"
 
 
 async def read_whole(response: ClientResponse) -> tuple[bytes, str]:
-    return await _completed(BytesIO(), response), ""
+    return await _read_rest(response, b""), ""
 
 
 async def read_robots(response: ClientResponse) -> tuple[bytes, str]:
     """Whole lines, up to a little over the 500 KiB that RFC 9309 asks for."""
-    body = BytesIO()
-    await _fill_past(MIB // 2, body, response)
-    text = body.getvalue()
-    return text if response.content.at_eof() else text.rpartition(b"\n")[0], ""
+    body = await _read_past(response, MIB // 2)
+    return body if response.content.at_eof() else body.rpartition(b"\n")[0], ""
 
 
 def _is_binary(opening: bytes) -> bool:
     if opening.startswith((BOM_UTF16_BE, BOM_UTF16_LE)):
         return False
-    return opening.startswith((b"%PDF-", b"\x89PNG")) or b"\0" in opening
+    return opening.startswith((b"%PDF-", b"\x89PNG")) or b"\0" in opening[:_OPENING]
 
 
-async def _completed(body: BytesIO, response: ClientResponse) -> bytes:
+async def _read_rest(response: ClientResponse, opening: bytes) -> bytes:
     if (response.content_length or 0) <= MAX_PAGE_BYTES:
-        await _fill_past(MAX_PAGE_BYTES, body, response)
-        if body.tell() <= MAX_PAGE_BYTES:
-            return body.getvalue()
+        body = await _read_past(response, MAX_PAGE_BYTES, opening)
+        if len(body) <= MAX_PAGE_BYTES:
+            return body
     raise FetchError(Outcome.FAILED, f"larger than {MAX_PAGE_BYTES // MIB} MiB")
 
 
-async def _fill_past(limit: int, body: BytesIO, response: ClientResponse) -> None:
-    """Until the response ends or there are more than `limit` bytes."""
-    while body.tell() <= limit and (chunk := await response.content.readany()):
-        body.write(chunk)
+async def _read_past(response: ClientResponse, limit: int, opening: bytes = b"") -> bytes:
+    """Until the body ends or there are more than `limit` bytes."""
+    chunks, size = [opening] if opening else [], len(opening)
+    while size <= limit and (chunk := await response.content.readany()):
+        chunks.append(chunk)
+        size += len(chunk)
+    return b"".join(chunks)

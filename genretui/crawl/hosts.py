@@ -1,6 +1,7 @@
 """Which host a URL is on, and how fast that host may be asked."""
 
 from contextlib import suppress
+from functools import lru_cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -12,7 +13,12 @@ _WIKIPEDIA_DELAY = 1 / 3
 
 def host_of(url: str) -> str:
     """What is paced as one: http and https together, and all of Wikipedia's languages."""
-    parts = urlsplit(url)
+    return _host_of_site("/".join(url.split("/", 3)[:3]))
+
+
+@lru_cache(1024)
+def _host_of_site(site: str) -> str:
+    parts = urlsplit(site)
     name = (parts.hostname or "").rstrip(".")
     if f".{name}".endswith(f".{WIKIPEDIA}"):
         return WIKIPEDIA

@@ -81,10 +81,11 @@ class _Spider:
         """One for each host, breadth first: all first pages, then all second pages."""
         rounds: defaultdict[int, list[str]] = defaultdict(list)
         for job in jobs:
+            alone = (job,)  # Shared by all of its URLs.
             for place, url in enumerate(job.given + job.stale, job.held):
                 if url not in self._askers:
                     rounds[place].append(url)
-                self._askers[url] = (*self._askers.get(url, ()), job)
+                self._askers[url] = self._askers.get(url, ()) + alone
         queues: defaultdict[str, deque[str]] = defaultdict(deque)
         for place in sorted(rounds):
             for url in rounds[place]:

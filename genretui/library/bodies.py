@@ -1,5 +1,6 @@
 """Page bodies: compressed, and stored once under the hash of their bytes."""
 
+import threading
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -14,8 +15,8 @@ class Packed(NamedTuple):
     zstd: bytes
 
 
-class Packer:
-    """Hashes and compresses, mostly outside the GIL. Each thread needs its own."""
+class Packer(threading.local):
+    """Hashes and compresses, mostly outside the GIL. Each thread gets its own compressor."""
 
     def __init__(self) -> None:
         self._compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)

@@ -9,15 +9,15 @@ import threading
 import time
 from collections.abc import Callable, Coroutine, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 
 from genretui.core.crawling import CrawlProgress
 from genretui.core.settings import CrawlSettings
 from genretui.crawl import spider
-from genretui.crawl.jobs import Event, Job
+from genretui.crawl.jobs import Job
 from genretui.library.crawl_state import CrawlState
 from genretui.library.store import Library
-from genretui.pipeline.crawl_inbox import Inbox
+from genretui.pipeline.crawl_inbox import Inbox, Parcel
 from genretui.pipeline.crawl_keeper import LibraryKeeper
 from genretui.pipeline.crawl_tally import Tally
 from genretui.pipeline.crawl_writer import Writer
@@ -38,13 +38,13 @@ def run_crawl(
     keeper = LibraryKeeper(library, inbox, writer)
     named = [*CrawlState(library.database).named_sites(), settings.wiki, settings.search or ""]
 
-    def store(events: list[Event]) -> None:
-        for event, artist in zip(events, writer.write(events), strict=True):
-            tally.count(event, artist)
+    def store(parcels: list[Parcel]) -> None:
+        for parcel, artist in zip(parcels, writer.write(parcels), strict=True):
+            tally.count(parcel.event, artist)
 
     on_progress(tally.report({}))
     work = spider.run(jobs, settings, named, keeper)
-    with _ctrl_c() as interrupted, _SpiderThread(work, inbox.close) as thread, closing(writer):
+    with _ctrl_c() as interrupted, _SpiderThread(work, inbox.close) as thread:
         reported = time.monotonic()
         while inbox.serve(store):
             if interrupted.is_set() or should_stop():

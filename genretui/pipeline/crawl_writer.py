@@ -1,19 +1,15 @@
 """Writes a crawl's events to a library that the user may be editing meanwhile."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 from genretui.core.names import artist_key
 from genretui.core.pages import Origin, Outcome
 from genretui.crawl.jobs import Event, Finished, LookedUp, Notice, Refreshed, Tried
-from genretui.library.bodies import Packed, Packer
+from genretui.library.bodies import Packed
 from genretui.library.crawl_state import CrawlState
 from genretui.library.lookups import Lookups
 from genretui.library.store import Library
-from genretui.pipeline.crawl_inbox import body_of
-
-_PACKERS = 2
-"""Threads that hash and compress, which is most of the work of storing a page."""
+from genretui.pipeline.crawl_inbox import Parcel
 
 
 class Writer:
@@ -21,31 +17,22 @@ class Writer:
         self._library = library
         self._state = CrawlState(library.database)
         self._lookups = Lookups(library.database)
-        self._packers = ThreadPoolExecutor(_PACKERS, thread_name_prefix="packer")
         self._gained: dict[int, str] = {}
         self.departed: dict[int, str | None] = {}
         """The new names of renamed artists, and None for removed ones."""
         self.unjudged: list[int] | None = None
         """Once it is a list, collects the ids of the pages that are stored without a verdict."""
 
-    def write(self, events: Sequence[Event]) -> list[str | None]:
+    def write(self, parcels: Sequence[Parcel]) -> list[str | None]:
         """In one transaction. Gives each event's artist by its present name, if it was stored."""
-        packed = [
-            self._packers.submit(_pack, body) if body else None for body in map(body_of, events)
-        ]
+        packed = [parcel.packing and parcel.packing.result() for parcel in parcels]
         with self._library.transaction():
-            return [
-                self._write_one(event, ready.result() if ready else None)
-                for event, ready in zip(events, packed, strict=True)
-            ]
+            return list(map(self._write_one, (parcel.event for parcel in parcels), packed))
 
     def new_counts(self) -> dict[str, int]:
         """Pages held, for the artists that have gained one since the last call."""
         gained, self._gained = self._gained, {}
         return {name: self._state.held(artist_id) for artist_id, name in gained.items()}
-
-    def close(self) -> None:
-        self._packers.shutdown(cancel_futures=True)
 
     def _write_one(self, event: Event, packed: Packed | None) -> str | None:
         if isinstance(event, Notice | Finished):
@@ -94,7 +81,3 @@ class Writer:
     def _note_unjudged(self, page_id: int) -> None:
         if self.unjudged is not None:
             self.unjudged.append(page_id)
-
-
-def _pack(body: bytes) -> Packed:
-    return Packer().pack(body)
