@@ -24,7 +24,8 @@ def weighted_sums(counts: csr_array, weights: Floats, *, power: int = 1) -> Floa
     for rows, span in _pieces(counts):
         ends = counts.indptr[rows.start : rows.stop + 1]
         data = counts.data[span].astype(np.float64)
-        data **= power
+        if power != 1:
+            data **= power
         parts = data, counts.indices[span], ends - ends[0]
         sums.append(csr_array(parts, shape=(len(ends) - 1, counts.shape[1])) @ weights)
     return np.concatenate(sums)

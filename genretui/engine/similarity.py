@@ -13,7 +13,7 @@ The last sum is never negative, so leaving it out bounds the cosine from above. 
 matrix product; the exact cosine is computed only for the pairs that could reach the top k.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -27,6 +27,7 @@ from genretui.engine.arrays import document_frequencies, inverse, scaled, weight
 from genretui.engine.model import Floats, Ints, rounded
 
 Bounds = NDArray[np.floating[Any]]
+Sums = Sequence[NDArray[Any]]
 MapBlocks = Callable[[Callable[[Any, Any], Any], Any, list[Any]], Iterator[Any]]
 """Calls a function with one shared value and each block, and yields the results in order."""
 
@@ -56,15 +57,20 @@ class Nearest:
 class Similarity:
     """Compares queries with a collection. With `held_out`, each query is one of its rows."""
 
-    def __init__(self, counts: csr_array, *, held_out: bool) -> None:
+    def __init__(self, counts: csr_array, *, held_out: bool, sums: Sums | None = None) -> None:
+        """`sums` are those of an earlier, equal one, which saves two passes over the counts."""
         self.counts = counts
         self.held_out = held_out
         self.size = counts.shape[0] - held_out
-        self.df = document_frequencies(counts)
+        self.df = sums[0] if sums else document_frequencies(counts)
         self.query_idf = self._idf(self.df - held_out)
         self._a2, b2 = self.query_idf**2, self._idf(self.df) ** 2
         self._growth = np.maximum(self._a2 - b2, 0)
-        self._least_lengths2 = weighted_sums(counts, b2, power=2)
+        self._least_lengths2 = sums[1] if sums else weighted_sums(counts, b2, power=2)
+
+    @property
+    def sums(self) -> Sums:
+        return self.df, self._least_lengths2
 
     def nearest(
         self,

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from zlib import crc32
+
+from isal.isal_zlib import crc32  # Several times as fast as zlib's.
 
 from genretui.core.errors import LibraryError
 from genretui.library.database import Database
@@ -21,10 +22,10 @@ class Cache:
 
     def get(self, kind: str, key: str) -> bytes | None:
         with suppress(LibraryError):
-            for checksum, value in self._database.rows(
-                "SELECT checksum, value FROM cache WHERE kind = ? AND key = ?", kind, key
+            for rowid, checksum in self._database.rows(
+                "SELECT rowid, checksum FROM cache WHERE kind = ? AND key = ?", kind, key
             ):
-                if isinstance(value, bytes) and crc32(value) == checksum:
+                if crc32(value := self._database.blob("cache", "value", rowid)) == checksum:
                     return value
         return None
 

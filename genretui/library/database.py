@@ -88,6 +88,14 @@ class Database:
         rows = self.rows(sql, *parameters)
         return rows[0][0] if rows else None
 
+    def blob(self, table: str, column: str, rowid: int) -> bytes:
+        """With one copy fewer than a query makes, which tells on a large value."""
+        with (
+            self._plain_errors(),
+            self._connection.blobopen(table, column, rowid, readonly=True) as blob,
+        ):
+            return blob.read()
+
     @contextmanager
     def transaction(self, *, revise: bool = True) -> Iterator[sqlite3.Connection]:
         """All or nothing. One inside another joins it. A change moves the revision on."""

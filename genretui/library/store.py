@@ -92,7 +92,7 @@ class Library:
             given = self.artists.labels(accepted=False)
             accepted = self.artists.labels(accepted=True)
             artists = self.database.rows("SELECT id, name FROM artists ORDER BY key")
-            for artist_id, key in self.database.rows(
+            for artist_id, key in self.database.stream(
                 f"""SELECT artist_id, {PAGE_KEY} FROM links JOIN pages ON id = page_id
                 WHERE {HAS_TEXT}"""
             ):

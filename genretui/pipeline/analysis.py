@@ -47,7 +47,7 @@ class Analysis:
     def _begin(self, snapshot: Snapshot) -> None:
         self.snapshot, self.settings, self.revision = snapshot, snapshot.settings, snapshot.revision
         self.validator = Validator(snapshot, self.library.cache, self._workers, self.on_progress)
-        self.finder = NeighbourFinder(snapshot)
+        self.finder = NeighbourFinder(snapshot, self.library.cache)
 
     def with_genres_hidden(self) -> "Analysis":
         """The same state of the library, without the words of the genres' own names."""

@@ -1,6 +1,7 @@
 """An artist's nearest neighbours, with the terms that they share and their vote."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,14 +10,18 @@ from genretui.core.results import Neighbour, Neighbourhood, Vote
 from genretui.engine.knn import count_votes
 from genretui.engine.model import Ints, greatest, rounded
 from genretui.engine.similarity import Nearest, Similarity
+from genretui.library.cache import Cache
+from genretui.pipeline.caching import Shelf, key_of
 from genretui.pipeline.snapshot import Snapshot
 
 _SHARED_TERMS = 5
+_KEPT_SUMS = 4
 
 
 class NeighbourFinder:
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, cache: Cache) -> None:
         self._snapshot = snapshot
+        self._shelf = Shelf(cache, "sums", _KEPT_SUMS)
         self._similarities: dict[tuple[bool, bool], Similarity] = {}
 
     def around(self, row: int, k: int, *, among_all: bool) -> Neighbourhood:
@@ -41,10 +46,9 @@ class NeighbourFinder:
         return Neighbourhood(document.artist, genres, neighbours, votes, reason)
 
     def of_members(self, members: Ints, nearest: Nearest) -> list[tuple[Neighbour, ...]]:
-        """From a search over all the members that has already been made."""
+        """From a search for them that has already been made."""
         pool = self._snapshot.member_rows
-        own = Nearest(nearest.rows[members], nearest.similarities[members])
-        return self._describe(self._similarity(False, True), pool, pool[members].tolist(), own)
+        return self._describe(self._similarity(False, True), pool, pool[members].tolist(), nearest)
 
     def _pool(self, among_all: bool) -> Ints:
         return np.flatnonzero(self._snapshot.has_terms) if among_all else self._snapshot.member_rows
@@ -55,7 +59,10 @@ class NeighbourFinder:
             counts = (
                 snapshot.counted.rows(self._pool(True)) if among_all else snapshot.members.counts
             )
-            self._similarities[among_all, held_out] = Similarity(counts, held_out=held_out)
+            make = partial(Similarity, counts, held_out=held_out)
+            key = key_of(snapshot.revision, snapshot.terms_key, among_all, held_out)
+            sums = self._shelf.get_or_make(key, lambda: make().sums)
+            self._similarities[among_all, held_out] = make(sums=sums)
         return self._similarities[among_all, held_out]
 
     def _describe(

@@ -53,7 +53,8 @@ def _neighbours_of_misclassified(
 ) -> dict[str, tuple[Neighbour, ...]]:
     correct = [[p.correct for p in result.predictions] for result in evaluation.results]
     members = np.flatnonzero(~np.all(correct, axis=0))
-    found = analysis.finder.of_members(members, analysis.validator.nearest(_NEIGHBOURS_SHOWN))
+    nearest = analysis.validator.nearest_to(members, _NEIGHBOURS_SHOWN)
+    found = analysis.finder.of_members(members, nearest)
     return dict(
         zip((analysis.dataset.names[member] for member in members.tolist()), found, strict=True)
     )

@@ -117,11 +117,13 @@ class Snapshot:
     @cached_property
     def counts_key(self) -> str:
         """Changes with anything that could change the members' counts, and not with a label."""
-        return key_of(
-            [self.documents[row].page_keys for row in self.member_of],
-            (self.method, self.settings.text, sorted(self.rewriter.unwanted)),
-            code_key("extract", "text", "engine", "pipeline"),
-        )
+        return key_of([self.documents[row].page_keys for row in self.member_of], self.terms_key)
+
+    @cached_property
+    def terms_key(self) -> str:
+        """Changes with the settings and the code that turn pages into terms."""
+        options = self.method, self.settings.text, sorted(self.rewriter.unwanted)
+        return key_of(options, code_key("extract", "text", "engine", "pipeline"))
 
     @cached_property
     def _rows(self) -> dict[str, int]:

@@ -61,10 +61,17 @@ class Validator:
     def nearest(self, k: int) -> Nearest:
         """Every member's leave-one-out neighbours. Ask for the greatest k first."""
         if k > self._searched:
+            everyone = np.arange(len(self.snapshot.dataset.names))
             key = key_of(self.snapshot.counts_key, k)
-            self._nearest = Nearest(*self._shelf.get_or_make(key, partial(self._search, k)))
-            self._searched = k
+            search = partial(self._search, everyone, k)
+            self._nearest, self._searched = Nearest(*self._shelf.get_or_make(key, search)), k
         return self._nearest.first(k)
+
+    def nearest_to(self, members: Ints, k: int) -> Nearest:
+        """The same for some members, without a search for all the others."""
+        if k > self._searched:
+            return Nearest(*self._search(members, k))
+        return Nearest(self._nearest.rows[members], self._nearest.similarities[members]).first(k)
 
     def validate_all(self, names: list[str]) -> dict[str, Validation]:
         by_k = sorted(names, key=lambda name: -(voters_of(name) or 0))
@@ -88,10 +95,9 @@ class Validator:
         scores, chosen, notes = self._shelf.get_or_make(key, answer)
         return Validation(protocol, Answers(scores, chosen), tuple(json.loads(array_text(notes))))
 
-    def _search(self, k: int) -> Arrays:
-        counts = self.snapshot.dataset.counts
-        nearest = Similarity(counts, held_out=True).nearest(
-            np.arange(counts.shape[0]), k, self._workers.map_shared, self._on_progress
+    def _search(self, members: Ints, k: int) -> Arrays:
+        nearest = Similarity(self.snapshot.dataset.counts, held_out=True).nearest(
+            members, k, self._workers.map_shared, self._on_progress
         )
         return nearest.rows, nearest.similarities
 

@@ -32,7 +32,7 @@ def crawl(urls, *options):
         artists, library = Path(folder, "artists.csv"), Path(folder, "library.db")
         rows = (f"Artist {number // 10},{url}\n" for number, url in enumerate(urls))
         artists.write_text("artist,url\n" + "".join(rows))
-        run(GENRETUI, "--library", library, "import", artists, stderr=subprocess.DEVNULL)
+        run(GENRETUI, "--library", library, "import", artists)
         crawled = run(GENRETUI, "--library", library, "crawl", "--json", *options)
     assert json.loads(crawled.stdout)["outcomes"]["kept"] == len(urls)
     return crawled

@@ -9,6 +9,7 @@ import tarfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 
 GENRETUI = str(Path(sys.executable).with_name("genretui"))
 # No benchmark may reach the default wiki.
@@ -34,13 +35,16 @@ def parser(description):
 def run(*command, **options):
     """Time a whole process, from start to exit."""
     start = time.perf_counter()
-    process = subprocess.Popen([str(part) for part in command], stdout=subprocess.PIPE, **options)
-    stdout = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command[:6])
+    with TemporaryFile() as messages:
+        words = [str(part) for part in command]
+        process = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=messages, **options)
+        stdout = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            messages.seek(0)
+            raise SystemExit(f"{' '.join(words[:6])} failed:\n{messages.read().decode()}")
     return Run(seconds, usage.ru_maxrss / 1024, stdout)
 
 

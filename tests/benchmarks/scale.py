@@ -7,9 +7,10 @@ from pathlib import Path
 
 from classic import EVALUATE, PEER
 from harness import GENRETUI, parser, run, verdict
-from synthetic import write_collection
 
+SYNTHETIC = (sys.executable, Path(__file__).with_name("synthetic.py"))
 TOKENISE = "import sys; from genretui import api; api.Analysis(api.Library(sys.argv[1]))"
+COLD = ("import", "extract and tokenise", "nb", "knn1, knn7, nb")
 LINEAR = ("import", "extract and tokenise", "nb", "export")
 
 
@@ -37,7 +38,8 @@ def steps(source, library, *, classic_only):
 def measure(data, artists, html_pages):
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder) / "artists.jsonl"
-        write_collection(data, artists, source, html_pages=html_pages)
+        # In another process, since a child's peak memory is never less than its parent's.
+        run(*SYNTHETIC, "--data", data, "--artists", artists, "--html-pages", html_pages, source)
         todo = steps(
             source, Path(folder) / "library.db", classic_only=html_pages and artists > 2500
         )
@@ -55,11 +57,14 @@ def check_growth(small, large):
         verdict(f"{name}, 10x the input", large[name].seconds / small[name].seconds, at_most=12)
 
 
-def check_large(runs):
-    cold = [runs[name] for name in ("import", "extract and tokenise", "nb", "knn1, knn7, nb")]
-    ratio = runs["scikit-learn's shortcut"].seconds / sum(done.seconds for done in cold)
+def check_against_the_shortcut(runs):
+    ratio = runs["scikit-learn's shortcut"].seconds / sum(runs[name].seconds for name in COLD)
     verdict("exact leave-one-out against the inexact shortcut", ratio, at_least=2)
-    verdict("its memory", max(done.peak_mib for done in cold), at_most=1907, unit=" MiB")
+
+
+def check_memory_and_neighbours(runs):
+    peak = max(runs[name].peak_mib for name in COLD)
+    verdict("memory of exact leave-one-out", peak, at_most=1907, unit=" MiB")
     baseline = sorted(run(sys.executable, "-c", "import scipy.sparse").seconds for _ in range(5))[2]
     verdict(
         "neighbours against importing scipy.sparse",
@@ -73,5 +78,6 @@ if __name__ == "__main__":
     for html_pages in (0, 10):
         _, medium, large = (measure(data, artists, html_pages) for artists in (80, 2_500, 25_000))
         check_growth(medium, large)
+        check_memory_and_neighbours(large)
         if not html_pages:
-            check_large(large)
+            check_against_the_shortcut(large)

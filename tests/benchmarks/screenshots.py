@@ -1,0 +1,57 @@
+"""Regenerates the pictures and the sample report in `assets/`, from a run of the demo."""
+
+import asyncio
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from harness import GENRETUI
+
+from genretui import api
+from genretui.demo import NOTICE
+from genretui.demo.artists import starter_artists
+from genretui.demo.site import serve
+
+ROOT = Path(__file__).parents[2]
+sys.path.insert(0, str(ROOT))
+from tests.ui.user import using  # noqa: E402
+
+ASSETS = ROOT / "assets"
+
+
+async def take_pictures(path, site):
+    async with using(path, crawl=site.crawl_settings(paced=False), notice=NOTICE) as user:
+        session = user.app.session
+
+        async def save(name, *texts):
+            await user.sees(*texts)
+            await asyncio.sleep(1)
+            user.app.clear_notifications()
+            await user.pilot.pause()
+            picture = user.app.export_screenshot(title="genretui", simplify=True)
+            (ASSETS / name).write_text(picture, encoding="utf-8")
+
+        await user.sees("crawl done")
+        await user.until(lambda: "auto" in session.evaluator.scores)
+        await user.until(lambda: not (session.evaluator.out_of_date or session.evaluator.running))
+        user.press("m")
+        session.roster.select("Nirvana")
+        await save("app.svg", "Neighbours of Nirvana")
+        user.press("5", "6", "T")
+        await save("map.svg", "Pages of Nirvana", "Map")
+
+
+def main():
+    with TemporaryDirectory() as folder, serve() as site:
+        path = Path(folder, "library.db")
+        with api.Library(path, create=True) as library:
+            for name, genre in starter_artists():
+                library.artists.add(name, [genre])
+        asyncio.run(take_pictures(path, site))
+    with (ASSETS / "sample-report.md").open("wb") as report:
+        subprocess.run([GENRETUI, "demo"], stdin=subprocess.DEVNULL, stdout=report, check=True)
+
+
+if __name__ == "__main__":
+    main()
