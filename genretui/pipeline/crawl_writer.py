@@ -25,7 +25,7 @@ class Writer:
 
     def write(self, parcels: Sequence[Parcel]) -> list[str | None]:
         """In one transaction. Gives each event's artist by its present name, if it was stored."""
-        packed = [parcel.packing and parcel.packing.result() for parcel in parcels]
+        packed = [parcel.packing.result() if parcel.packing else None for parcel in parcels]
         with self._library.transaction():
             return list(map(self._write_one, (parcel.event for parcel in parcels), packed))
 

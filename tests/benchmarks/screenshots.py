@@ -1,6 +1,7 @@
 """Regenerates the pictures and the sample report in `assets/`, from a run of the demo."""
 
 import asyncio
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -18,6 +19,7 @@ sys.path.insert(0, str(ROOT))
 from tests.ui.user import using  # noqa: E402
 
 ASSETS = ROOT / "assets"
+WEB_FONTS = re.compile(r"\s*@font-face {.*?}", re.DOTALL)
 
 
 async def take_pictures(path, site):
@@ -30,12 +32,13 @@ async def take_pictures(path, site):
             user.app.clear_notifications()
             await user.pilot.pause()
             picture = user.app.export_screenshot(title="genretui", simplify=True)
-            (ASSETS / name).write_text(picture, encoding="utf-8")
+            (ASSETS / name).write_text(WEB_FONTS.sub("", picture), encoding="utf-8")
 
         await user.sees("crawl done")
         await user.until(lambda: "auto" in session.evaluator.scores)
         await user.until(lambda: not (session.evaluator.out_of_date or session.evaluator.running))
-        user.press("m")
+        session.roster.select("Pixies")  # So that the list scrolls a little past Nirvana.
+        await user.sees("Neighbours of Pixies")
         session.roster.select("Nirvana")
         await save("app.svg", "Neighbours of Nirvana")
         user.press("5", "6", "T")
