@@ -28,6 +28,10 @@ class OrderlyApp(App[_Result]):
         if self._typed is None:
             self._typed = asyncio.Queue()
             self.run_worker(self._hand_on(self._typed), group="keys")
+        if isinstance(event, events.Key) and event.key.startswith("alt+") and event.character:
+            # A terminal sends the same for Alt as for Escape with a letter close behind it.
+            self._typed.put_nowait(events.Key("escape", None))
+            event = events.Key(event.character, event.character)
         self._typed.put_nowait(event)
 
     async def _hand_on(self, typed: asyncio.Queue[events.Key | events.Paste]) -> None:

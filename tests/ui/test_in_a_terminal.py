@@ -42,6 +42,15 @@ def test_the_demo_exports_and_quits_in_mid_crawl_leaving_nothing(tmp_path, monke
     assert not list(Path(os.environ["HOME"]).iterdir())
 
 
+def test_a_letter_close_behind_escape_is_two_keys(band):
+    with Terminal(*GENRETUI, "--library", band) as terminal:
+        terminal.wait_for("Amp Army")
+        terminal.send("a")
+        terminal.wait_for("Add an artist")
+        terminal.send("\x1bq")
+        assert terminal.wait_for_exit() == 0
+
+
 def test_no_worker_outlives_a_killed_app(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     with Terminal(*GENRETUI) as terminal:

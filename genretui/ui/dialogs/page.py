@@ -8,6 +8,7 @@ from rich.text import Text
 
 from genretui import api
 from genretui.core.errors import GenretuiError
+from genretui.core.imports import counted
 from genretui.core.names import printable
 from genretui.core.pages import Block, Extraction, PageLink
 from genretui.core.settings import METHODS
@@ -64,7 +65,8 @@ class PageView(Viewer):
     def lines(self, width: int) -> Iterator[Text]:
         blocks, palette = self._extraction.blocks, self.palette
         yield from self.reader.wrapped(span(self._place, palette.muted), width)
-        kept = f" keeps {sum(block.kept for block in blocks):,} of {len(blocks):,} blocks   "
+        total = counted(len(blocks), "block(s)")
+        kept = f" keeps {sum(block.kept for block in blocks):,} of {total}   "
         legend = line(("┃ ", palette.good), "kept  ", ("× dropped", palette.muted))
         yield line((self._method, palette.key), kept, legend if self._with_dropped else "")
         yield Text()

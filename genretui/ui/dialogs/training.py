@@ -25,7 +25,7 @@ _MODEL = options.Option(
     "linear_model",
     "Model",
     "softmax",
-    "Enter trains again. The options below also apply to the evaluation.",
+    "Enter trains again. These options also apply to the evaluation.",
     choices=tuple(model for model in LINEAR_MODELS if model != "softmax"),
 )
 _FILE = options.Option("model_file", "Save to", "nowhere", "A file for classify --model-file.")

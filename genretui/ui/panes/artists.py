@@ -92,7 +92,7 @@ class ArtistsPane(Pane):
         artist, palette = self._shown[index], self.palette
         figure = self._figure(artist, width)
         room = width - figure.cell_len - 3
-        column = room - min(self._genre_width, room * 2 // 5)
+        column = room - min(self._genre_width, room * 4 // 9)
         # A long name pushes its genre aside, since the colour still tells the genre.
         name = cell(artist.name, widest([artist.name], column, room - _LEAST_GENRE))
         if not artist.pages:

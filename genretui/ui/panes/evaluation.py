@@ -110,11 +110,11 @@ class EvaluationPane(Pane):
     def _model_table(self, width: int) -> list[Text]:
         models = self.session.evaluator.models
         names = widest(models, 5, 14)
-        meter = max(min(width - names - 64, 24), 4)
+        meter = max(min(width - names - 66, 24), 4)
         multi_label = self.session.evaluator.settings.multi_label
         titles = (
             f"  {'model':<{names}}  {'micro-F1' if multi_label else 'accuracy':<{meter + 14}}"
-            f"{'' if multi_label else '95% CI':<10}{'macro-F1':<10}{'protocol':<15}"
+            f"{'' if multi_label else '95% CI':<12}{'macro-F1':<10}{'protocol':<15}"
             f"p vs {self.session.model}"
         )
         rows = (self._model_row(model, names, meter) for model in models)
@@ -131,12 +131,12 @@ class EvaluationPane(Pane):
             waiting = "working…" if evaluator.running == model else "waiting"
             return text + span(evaluator.failures.get(model, waiting), palette.muted)
         result, (low, high) = score.result, score.result.interval
-        interval = f"{low * 100:.0f}–{high:.0%}" if result.confusion else ""
+        interval = f"{low * 100:.1f}–{high:.1%}" if result.confusion else ""
         text += line(
             f"{score.headline:>6.1%} ",
             bar(score.headline, meter, palette.primary if chosen else palette.muted, palette),
             self._change(score.change),
-            (f"{interval:<10}", palette.muted),
+            (f"{interval:<12}", palette.muted),
             f"{result.macro_f1:<10.3f}",
             (f"{result.protocol:<15}", palette.muted),
             self._p_value(model),

@@ -22,7 +22,6 @@ from genretui.ui.state.session import Session
 
 _ONE_LINE = 68
 """The width from which a neighbour and its terms share a line."""
-_BAR = 6
 _BLANK_SECONDS = 0.15
 """How long the last artist's neighbours stay, so that the pane does not flicker."""
 _REST_SECONDS = 0.2
@@ -117,7 +116,8 @@ class NeighboursPane(Pane):
         if self._neighbours:
             names, genres = self._widths(width)
             terms = " shared terms" if width >= _ONE_LINE else ""
-            titles = f"   {'artist':<{names}} {'genre':<{genres}} {'cosine':<{_BAR + 6}}{terms}"
+            cosines = _bar_width(width) + 6
+            titles = f"   {'artist':<{names}} {'genre':<{genres}} {'cosine':<{cosines}}{terms}"
             lines += [self._vote(width), span(titles, self.palette.muted)]
         return [fitted(each, width) for each in lines]
 
@@ -130,7 +130,9 @@ class NeighboursPane(Pane):
         answer, palette = self.session.answers.get(artist.name), self.palette
         if not answer or not answer.predicted:
             return Text()
-        text = line((f"{self.session.model} predicts ", palette.muted))
+        # During a crawl the neighbours run ahead of the evaluation, and their vote may differ.
+        verb = "last predicted" if self.session.evaluator.out_of_date else "predicts"
+        text = line((f"{self.session.model} {verb} ", palette.muted))
         text += self.genres_text(answer.predicted)
         if answer.confidence is not None:
             text.append(f" {answer.confidence:.0%}", palette.muted)
@@ -151,10 +153,10 @@ class NeighboursPane(Pane):
 
     def _widths(self, width: int) -> tuple[int, int]:
         """Of the name and the genre. They do not depend on the artist, so columns stay put."""
-        free = width - _BAR - 11
+        free = width - _bar_width(width) - 11
         if width >= _ONE_LINE:
             free = min(free * 11 // 20, 50)
-        genres = widest(self.roster.genres, 5, free * 7 // 15)
+        genres = widest(self.roster.genres, 5, free // 2 if width < _ONE_LINE else free * 7 // 15)
         return max(min(free - genres, 28), 6), genres
 
     def count(self) -> int:
@@ -164,13 +166,14 @@ class NeighboursPane(Pane):
         neighbour, palette = self._neighbours[index], self.palette
         names, genres = self._widths(width)
         share = neighbour.similarity / self._neighbours[0].similarity
+        style = self.genre_style(next(iter(neighbour.genres), None))
         first = line(
             (f"{index + 1:>2} ", palette.muted),
             cell(neighbour.artist, names),
             " ",
             fitted(self.genres_text(neighbour.genres), genres),
             f" {neighbour.similarity:.3f} ",
-            bar(share, _BAR, self.genre_style(next(iter(neighbour.genres), None)), palette),
+            bar(share, _bar_width(width), style, palette),
         )
         terms = span(", ".join(neighbour.terms), palette.muted)
         return [line(first, " ", terms)] if width >= _ONE_LINE else [first, line("   ", terms)]
@@ -212,3 +215,7 @@ class NeighboursPane(Pane):
     def action_toggle_pool(self) -> None:
         self._among_all = not self._among_all
         self.follow(Topic.VIEW)
+
+
+def _bar_width(pane_width: int) -> int:
+    return 4 if pane_width < 44 else 6
