@@ -87,7 +87,7 @@ class Validator:
         def answer() -> Arrays:
             self._on_progress(Progress(f"Evaluating {name}", 0, count))
             answers = None if count else model.leave_one_out()
-            answers = answers or self._refit(name, count or len(model.data.names))
+            answers = answers or self.refit(name, count or len(model.data.names))
             return answers.scores, answers.chosen, text_array(json.dumps(model.notes))
 
         snapshot = self.snapshot
@@ -101,7 +101,8 @@ class Validator:
         )
         return nearest.rows, nearest.similarities
 
-    def _refit(self, name: str, count: int) -> Answers:
+    def refit(self, name: str, count: int) -> Answers:
+        """By `count` folds, with a new model for each."""
         data, settings = self.snapshot.dataset, self.snapshot.settings
         held_out = folds.split(data.names, count, settings.seed)
         return folds.joined(held_out, self._answer_folds(name, held_out))

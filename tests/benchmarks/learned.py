@@ -77,16 +77,33 @@ def check_convergence(data):
                     print(name, model, optimiser, api.train(analysis, model).notes[-1], flush=True)
 
 
+def check_refits(data):
+    """How often auto's quick leave-one-out gives the answer of a model refitted for each artist."""
+    for name in ("lab80", "styles"):
+        with api.library_from([data / f"{name}.jsonl.gz"]) as library:
+            analysis = api.Analysis(library)
+            quick = analysis.evaluate(["auto"]).results[0]
+            refitted = analysis.validator.refit("auto", len(quick.predictions)).chosen.argmax(
+                axis=1
+            )
+            answers = [quick.genres.index(each.predicted[0]) for each in quick.predictions]
+            print(
+                f"{name}: {(refitted == answers).mean():.3f} of the answers agree; accuracy "
+                f"{quick.accuracy:.3f}, refitted {(refitted == analysis.dataset.labels).mean():.3f}"
+            )
+
+
 CHECKS = {
     "time": check_time,
     "memory": check_memory,
     "accuracy": check_accuracy,
     "convergence": check_convergence,
+    "refits": check_refits,
 }
 
 if __name__ == "__main__":
     arguments = parser(__doc__)
-    arguments.add_argument("--only", choices=CHECKS, help="convergence is slow, and runs only so")
+    arguments.add_argument("--only", choices=CHECKS, help="the last two are slow, and run only so")
     given = arguments.parse_args()
     for check in [given.only] if given.only else ["time", "memory", "accuracy"]:
         CHECKS[check](given.data)
