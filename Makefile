@@ -4,7 +4,7 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 # The tests that need PyTorch, MediaWiki or Chromium run in .ci/run, which installs those.
 TESTS ?= not torch and not mediawiki and not chromium
-BENCHMARKS := classic crawl extraction learned app scale
+BENCHMARKS := classic crawl extraction learned app scale cluster
 
 .PHONY: demo install test lint bench screenshots
 .PRECIOUS: $(VENV)/with-%

@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+from statistics import median
 
 import harness
 from extractor import sets
@@ -14,7 +15,7 @@ for file in sys.argv[1:]:
         text = trafilatura.extract(page.read(), include_comments=False)
     print(json.dumps({"file": file, "text": text}))
 """
-QUICK_METHODS = ("auto", "all", "fusion", "density", "words")
+OTHER_METHODS = ("all", "fusion", "density", "words")
 
 
 def on_one_core():
@@ -25,6 +26,10 @@ def command(method):
     if method == "trafilatura":
         return sys.executable, "-W", "ignore", "-c", TRAFILATURA
     return harness.GENRETUI, "extract", "--json", "--method", method
+
+
+def tenth_of(folder, scratch):
+    return sets.subset_of(folder, sorted(sets.labels_of(folder))[::10], scratch)
 
 
 def measure(method, folders, score):
@@ -43,21 +48,23 @@ def measure(method, folders, score):
 
 def main():
     parser = sets.parser(__doc__)
-    parser.add_argument("--methods", nargs="+", default=QUICK_METHODS, help="vips takes long")
+    parser.add_argument("--vips", action="store_true", help="also on a tenth of the pages")
     options = parser.parse_args()
     score = sets.load_scorer(options)
     with tempfile.TemporaryDirectory() as scratch:
         folders = [harness.unpack(options.data, name, scratch) for name in sets.SETS]
         print(" " * 12, *(f"{name:23}" for name in sets.SETS), sep="   ")
-        seconds = {m: measure(m, folders, score) for m in ("trafilatura", *options.methods)}
-        if "auto" in seconds:
-            for name, peer, ours in zip(
-                sets.SETS, seconds["trafilatura"], seconds["auto"], strict=True
-            ):
-                harness.verdict(f"auto against trafilatura on {name}", peer / ours, at_least=5)
-            pages = [page for folder in folders for page in folder.glob("*.html")]
-            run = harness.run(*command("auto"), *pages)
-            print(f"auto on all cores: {len(pages) / run.seconds:.0f} pages/s")
+        rounds = [[measure(m, folders, score) for m in ("trafilatura", "auto")] for _ in range(3)]
+        for method in OTHER_METHODS:
+            measure(method, folders, score)
+        if options.vips:
+            measure("vips", [tenth_of(folder, scratch) for folder in folders], score)
+        for place, name in enumerate(sets.SETS):
+            ratio = median(peer[place] / ours[place] for peer, ours in rounds)
+            harness.verdict(f"auto against trafilatura on {name}", ratio, at_least=5)
+        pages = [page for folder in folders for page in folder.glob("*.html")]
+        run = harness.run(*command("auto"), *pages)
+        print(f"auto on all cores: {len(pages) / run.seconds:.0f} pages/s")
 
 
 if __name__ == "__main__":

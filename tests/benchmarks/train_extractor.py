@@ -12,6 +12,7 @@ from functools import partial
 import harness
 import numpy as np
 import torch
+from extraction import command
 from extractor import sets
 from extractor.examples import read_examples, site_of
 from extractor.training import Recipe, train
@@ -43,7 +44,19 @@ def validate(folders, examples, folds, score):
     for folder, target in zip(folders, (0.935, 0.85), strict=True):
         lines = list(held_out_lines(folder, scorers))
         harness.verdict(f"F1 on {folder.name}", score(folder, lines), at_least=target, unit="")
-    print(f"      by runs of four words: {score(folder, lines, shingles=True):.4f}")
+    compare_on_news(folder, lines, score)
+
+
+def compare_on_news(folder, lines, score):
+    """By runs of four words, on the pages whose metadata calls them news."""
+    labels = sets.labels_of(folder)
+    news = [file for file in labels if b'"NewsArticle"' in (folder / file).read_bytes()]
+    pages = [folder / file for file in news]
+    peer = harness.run(*command("trafilatura"), *pages).stdout.splitlines()
+    with tempfile.TemporaryDirectory() as scratch:
+        subset = sets.subset_of(folder, news, scratch)
+        ours, theirs = (score(subset, each, shingles=True) for each in (lines, peer))
+    print(f"{len(news)} news pages, by runs of four words: {ours:.3f}; trafilatura {theirs:.3f}")
 
 
 def main():

@@ -2,6 +2,8 @@
 
 import json
 import runpy
+import shutil
+import tempfile
 from pathlib import Path
 
 import harness
@@ -25,3 +27,13 @@ def load_scorer(options):
 
 def labels_of(folder):
     return json.loads((folder / "gold.json").read_text(encoding="utf-8"))
+
+
+def subset_of(folder, files, scratch):
+    """Some of a set's pages, as a set of their own."""
+    subset, labels = Path(tempfile.mkdtemp(dir=scratch)), labels_of(folder)
+    gold = json.dumps({file: labels[file] for file in files})
+    (subset / "gold.json").write_text(gold, encoding="utf-8")
+    for file in files:
+        shutil.copy(folder / file, subset)
+    return subset
