@@ -15,11 +15,17 @@ from genretui.crawl.vocabulary import folded
 _FEWEST_WORDS = 5
 _NOTICE_WORDS = 200
 """A longer text is more than an error message, whatever phrases it has."""
+_SCRAP_WORDS = 25
+"""A shorter text that says nothing of music is a placeholder."""
+_LONGEST_HEADLINE = 50
 _WALL_SHARE = 0.4
+_WORDS_A_SIGN = 500
 _OPENING = 250
 """Characters. One mention of the artist is enough if it comes this early."""
 _WORDS_A_MENTION = 400
+_NAMESAKE = "about something else of that name"
 _ERROR_TITLE = re.compile(r"(^|[|:–—-]\s)\W*(404|410|not found|error)\W*($|\s?[|:–—-]\s)")
+_QUOTED = re.compile(r'“[^“”\n]*”|"[^"\n]*"')
 _SENTENCES = re.compile(r"(?<=[.!?])\s+|\n")
 
 
@@ -40,16 +46,31 @@ def stand_in(reading: Reading, names: Names | None = None) -> str | None:
         folded(names.without(part) if names else part).replace("’", "'")
         for part in (reading.title, reading.text, reading.all_text)
     )
-    telling = f"{title}\n{all_text}" if len(WORD.findall(text)) < _NOTICE_WORDS else title
+    if len(WORD.findall(text)) < _NOTICE_WORDS:
+        told = _QUOTED.sub(" ", all_text)  # What someone is quoted as saying is not the server's.
+    else:
+        told = _headline(text, all_text)
+    telling = f"{title}\n{told}"
     if words.PARKED.search(telling):
         return "a parked domain"
     if words.NOT_FOUND.search(telling) or _ERROR_TITLE.search(title):
         return "a “not found” page"
-    sentences = _SENTENCES.split(text or all_text)
-    walled = sum(len(sentence) for sentence in sentences if words.WALL.search(sentence))
-    if walled > _WALL_SHARE * sum(map(len, sentences)):
+    if _is_wall(text or all_text):
         return "a consent or login wall"
     return lack_of_text(reading)
+
+
+def _headline(text: str, all_text: str) -> str:
+    """The short lines where the main text starts. Suggested reading may make an error page long."""
+    first = text.partition("\n")[0]
+    above = all_text.partition(first)[0].splitlines()[-1:]
+    return "\n".join(line for line in (*above, first) if len(line) < _LONGEST_HEADLINE)
+
+
+def _is_wall(text: str) -> bool:
+    sentences = _SENTENCES.split(text)
+    walled = (one for one in sentences if words.WALL.search(one) and not words.RELEASE.search(one))
+    return sum(map(len, walled)) > _WALL_SHARE * sum(map(len, sentences))
 
 
 def off_topic(reading: Reading, topic: Topic, *, vouched_for: bool) -> str | None:
@@ -64,11 +85,24 @@ def off_topic(reading: Reading, topic: Topic, *, vouched_for: bool) -> str | Non
     if not in_title and mentions < max(enough, len(reading.text.split()) // _WORDS_A_MENTION):
         return "names the artist only in passing"
     whole = f"{reading.title}\n{reading.text}"
-    in_doubt = not vouched_for or names.could_mean_anything(whole)
-    is_musical = words.MUSIC.search(folded(names.without(whole)))
-    if in_doubt and topic.in_known_language and not is_musical:
-        return "about something else of that name"
-    return None
+    rest = folded(names.without(whole))
+    if not topic.in_known_language:
+        return None
+    if not vouched_for:
+        return None if _dwells_on_music(rest) else _NAMESAKE
+    if words.MUSIC.search(rest):
+        return None
+    if names.could_mean_anything(whole):
+        return _NAMESAKE
+    return "has hardly any text" if len(WORD.findall(reading.text)) < _SCRAP_WORDS else None
+
+
+def _dwells_on_music(text: str) -> bool:
+    """A moth lays a single egg on a rock, so it takes three such words to make one sign."""
+    found = words.MUSIC.findall(text)
+    everyday = [word for word in found if words.EVERYDAY.fullmatch(word)]
+    signs = len(found) - len(everyday) + len(set(everyday)) // 3
+    return signs > len(text.split()) // _WORDS_A_SIGN
 
 
 def not_their_release(article: Article, topic: Topic) -> str | None:

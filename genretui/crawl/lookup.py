@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from genretui.core.pages import Page
 from genretui.crawl import titles
+from genretui.crawl.names import Names
 from genretui.crawl.subjects import Subject, subject_by_title, subject_in
 from genretui.crawl.titles import same_name, split_title
 from genretui.crawl.wiki_page import WikiLink, WikiPage
@@ -68,7 +69,7 @@ class Lookup:
     async def _follow_namesakes(self, article: Article, depth: int) -> None:
         is_list = article.subject is Subject.LIST
         links = [link for link in article.structure.links if is_list or link.in_hatnote]
-        if article.subject is Subject.OTHER:
+        if article.subject in (Subject.OTHER, Subject.RELEASE):
             links += [link for link in article.structure.links if _names_a_musician(link)]
         namesakes = [link for link in links if same_name(link.title, self._name)]
         source = article.page.url or ""
@@ -78,10 +79,11 @@ class Lookup:
             await self._explore(link.title, source, depth)
         for link in _with(None, namesakes)[:_MOST_UNDESCRIBED]:
             await self._explore(link.title, source, depth)
-        if not self._musicians:
-            others = [x for x in links if (is_list or x.in_hatnote) and x not in namesakes]
-            for link in _with(Subject.MUSICIAN, others)[:_MOST_UNDESCRIBED]:
-                await self._try_stage_name(link.title, source)
+        others = [x for x in links if (is_list or x.in_hatnote) and x not in namesakes]
+        if self._musicians:  # Only for the likes of “Ada Quill, a singer known as Lantern”.
+            others = [link for link in others if Names([self._name]).are_in(_beside(link))]
+        for link in _with(Subject.MUSICIAN, others)[:_MOST_UNDESCRIBED]:
+            await self._try_stage_name(link.title, source)
 
     async def _try_stage_name(self, title: str, source: str) -> None:
         """An article under another title counts if its lead gives the name as one of its own."""
@@ -116,5 +118,8 @@ def _promised(link: WikiLink) -> Subject | None:
     """What a link seems to lead to, by its qualifier or else by the words beside it."""
     if link.to_disambiguation:
         return Subject.LIST
-    beside = link.item.replace(link.title, "").replace(split_title(link.title)[0], "")
-    return subject_by_title(link.title) or subject_in(beside or link.before)
+    return subject_by_title(link.title) or subject_in(_beside(link))
+
+
+def _beside(link: WikiLink) -> str:
+    return link.item.replace(link.title, "").replace(split_title(link.title)[0], "") or link.before

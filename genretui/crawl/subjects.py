@@ -47,6 +47,8 @@ def subject_of(page: WikiPage) -> Subject:
         return qualifier
     if _is_plain_list(page):
         return Subject.LIST
+    if _is_common_noun(page) or _has_row(page, words.THING_ROW):
+        return Subject.OTHER
     if stated:
         return stated
     if "haudio" in page.infobox_classes:
@@ -58,7 +60,7 @@ def subject_in(description: str) -> Subject | None:
     """By its head word: “an album by a band” is an album, and “a film composer” a musician."""
     text = folded(description).strip()
     patterns = dict(_KINDS)
-    if words.MUSIC.search(text):
+    if _has_musical_act(text):
         patterns[words.ACT] = Subject.MUSICIAN
     found = sorted(
         (
@@ -78,6 +80,16 @@ def subject_in(description: str) -> Subject | None:
         if _ADJECTIVES.fullmatch(between) and not words.JOINER.search(between):
             return Subject.MUSICIAN
     return subject
+
+
+def _has_musical_act(text: str) -> bool:
+    """“A rock group” and “a group that plays rock” are, but “a rock of the mica group” is not."""
+    music, act = words.MUSIC.search(text), words.ACT.search(text)
+    if not music or not act:
+        return False
+    return not any(
+        joiner[0] != "and" for joiner in words.JOINER.finditer(text, music.end(), act.start())
+    )
 
 
 def subject_by_title(title: str) -> Subject | None:
@@ -113,6 +125,12 @@ def _is_plain_list(page: WikiPage) -> bool:
     meanings = {link.title for link in page.links if same_name(link.title, page.title)}
     in_hatnotes = {link.title for link in page.links if link.in_hatnote}
     return len(meanings - in_hatnotes - {page.title}) > 1 and len(page.lead.split()) < 15
+
+
+def _is_common_noun(page: WikiPage) -> bool:
+    """As in “A belt is a flexible band”. A musician's name in lower case is so in the title too."""
+    name = page.bold_names[0] if page.bold_names else ""
+    return name.islower() and page.title[:1].isupper() and not page.lead.startswith(name)
 
 
 def _hints_at_musician(page: WikiPage, sentence: str) -> bool:

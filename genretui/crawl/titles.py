@@ -76,12 +76,13 @@ def qualified(name: str, language: str | None) -> list[list[str]]:
 
 
 def long_shots(name: str) -> list[str]:
-    """With or without “The”, and all in capitals as for `abba`."""
+    """With or without “The”, “&” for “and” or the reverse, and all in capitals as for `abba`."""
     if not spellings(name):
         return []
     base = _in_english_capitals(_as_title(name))
     other = base[4:] if base.startswith("The ") else f"The {base}"
-    return _distinct([other, "" if " " in base else base.upper()])
+    joined = base.replace(" & ", " and ") if " & " in base else base.replace(" and ", " & ")
+    return _distinct([other, joined, "" if " " in base else base.upper()])
 
 
 def _each_word_capital(title: str) -> str:
@@ -91,7 +92,8 @@ def _each_word_capital(title: str) -> str:
 
 
 def _in_english_capitals(title: str) -> str:
-    first, *rest = _each_word_capital(title).split(" ")
+    """And with straight apostrophes, which phones and word processors curl."""
+    first, *rest = _each_word_capital(title).replace("’", "'").split(" ")
     return " ".join(
         [first, *(word.lower() if word.lower() in _SMALL_WORDS else word for word in rest)]
     )

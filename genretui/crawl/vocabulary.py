@@ -1,6 +1,7 @@
 """The words by which the spider tells what a page is about, in Wikipedia's larger languages.
 
-Each list is matched against `folded` text. `*` stands for any ending, and `_` for a space.
+Each list is matched against `folded` text. `*` stands for any ending, `_` for a space, and
+`~` for a few words of the same sentence.
 """
 
 import re
@@ -28,6 +29,7 @@ def _any_of(words: str) -> re.Pattern[str]:
     unspaced: list[str] = []
     for word in sorted(folded(words).split(), key=len, reverse=True):
         pattern = re.escape(word).replace(r"\*", r"\w*").replace("_", r"[\s-]")
+        pattern = pattern.replace(r"\~", r"\b(?:[^.!?\n]|\.\w){1,60}\b")
         (unspaced if re.match(f"[{UNSPACED}]", word) else spaced).append(pattern)
     return re.compile("|".join([rf"\b(?:{'|'.join(spaced)})\b", *unspaced]))
 
@@ -69,9 +71,10 @@ ACT = _any_of("""
 THING = _any_of("""
     film movie novel book poem play opera series show sitcom episode game character magazine
     newspaper website label company brand festival tour award genre subgenre style instrument
-    city town village river island mountain county state country_in continent bird birds species
-    genus animal plant insect term word title surname name_for given_name list discography device
-    concept monarch frequency_band radio_band band_of_frequencies first_nation* band_government
+    city town village river island mountain county state country_in continent bird songbird birds
+    species genus animal plant insect term word title surname name_for given_name list discography
+    device concept monarch frequency_band radio_band band_of_frequencies first_nation*
+    band_government
     roman stadt gemeinde gattung ville commune espèce ciudad cidade município municipio película
     filme novela livro espécie especie città comune фильм город роман 映画 小説 电影
 """)
@@ -91,6 +94,11 @@ MUSIC = _any_of(f"""{_MUSICIANS} {_RELEASES}
     diskogra* discogra* frontman frontwoman setlist canciones canções chansons lieder
     音楽 音乐 音樂 ロック ライブ 음악
 """)
+EVERYDAY = _any_of("""
+    rock pop metal folk soul bass single singles tracks tour touring toured recorded recording*
+    classical electronic ep lp lied
+""")
+"""The words of `MUSIC` that texts on any subject use."""
 DISCOGRAPHY = _any_of(f"""{_RELEASES}
     singles songs records releases recordings debut discogra* diskogra* dyskogra* дискогра* álbuns
     alben ディスコグラフィ 作品
@@ -124,6 +132,10 @@ RELEASE_ROW = _any_of("""
     released recorded length lançamento gravação duração publicación grabación duración sortie durée
     veröffentlichung* länge pubblicazione durata リリース
 """)
+THING_ROW = _any_of("""
+    kingdom phylum genus population elevation coordinates area directed_by publisher developer*
+    reino règne população población einwohner
+""")
 OTHER_TRADE = _any_of("""
     writer author novelist poet playwright comedian painter actor actress director footballer
     politician escritor* écrivain* schriftsteller* scrittore
@@ -131,32 +143,33 @@ OTHER_TRADE = _any_of("""
 
 NOT_FOUND = _any_of("""
     page_not_found 404_not_found file_not_found article_not_found artist_not_found
-    error_404 404_error
-    page_could_not_be_found page_cannot_be_found page_can't_be_found page_was_not_found
-    page_does_not_exist page_doesn't_exist page_no_longer_exists page_is_no_longer_available
-    page_you_are_looking_for page_you_were_looking_for page_you're_looking_for page_you_requested
+    error_404 404_error page~not_found page~be_found page~does_not_exist page~doesn't_exist
+    page~no_longer_exists page~no_longer_available page~been_removed page~been_deleted
+    url~not_found article~be_found article~no_longer_available article~been_removed
+    content~no_longer_available page_you~looking_for page_you_requested
     we_couldn't_find we_could_not_find we_can't_find we_cannot_find no_results_found no_results_for
-    nothing_found nothing_was_found no_such_page seite_nicht_gefunden page_introuvable
+    nothing_found nothing_was_found no_such_page seite~nicht_gefunden page_introuvable
     page_non_trouvée página_no_encontrada página_não_encontrada pagina_non_trovata
     pagina_niet_gevonden страница_не_найдена ページが見つかりません
 """)
 PARKED = _any_of("""
-    domain_is_for_sale domain_may_be_for_sale domain_for_sale domain_name_is_for_sale
-    com_is_for_sale buy_this_domain purchase_this_domain domain_is_parked domain_parking
-    parked_domain parked_free domain_has_expired domain_is_available account_has_been_suspended
-    domain_kaufen domain_steht_zum_verkauf domaine_est_à_vendre dominio_está_en_venta
-    domínio_está_à_venda
+    domain~for_sale domain~parked domain~has_expired domain~is_available com_is_for_sale
+    com_may_be_for_sale website_is_for_sale buy_this_domain purchase_this_domain domain_parking
+    parked_domain parked_free account_has_been_suspended domain_kaufen domain~zum_verkauf
+    domaine~à_vendre dominio~en_venta domínio~à_venda
 """)
 WALL = _any_of("""
     cookie* consent* privacy personal_data personalised personalized our_partners accept_all
     reject_all manage_preferences manage_options legitimate_interest before_you_continue
-    enable_javascript javascript_is_disabled captcha are_human not_a_robot checking_your_browser
-    access_denied sign_in_to_continue log_in_to_continue subscribe_to_continue
+    vendors your_device your_choices your_preferences
+    enable_javascript javascript_is_disabled captcha are_human not_a_robot your_browser
+    access_denied sign_in~to_continue log_in~to_continue subscribe~to_continue
+    sign_in~to_read log_in~to_read subscribe~to_read
     datenschutz* einwilligung zustimmung confidentialité privacidad privacidade
 """)
 
 QUALIFIERS = {
-    "en": ("band", "musician", "singer", "rapper", "group"),
+    "en": ("band", "musician", "singer", "rapper", "group", "duo"),
     "de": ("Band", "Musiker", "Sänger", "Sängerin", "Rapper"),
     "es": ("banda", "cantante", "músico", "rapero", "grupo musical"),
     "fr": ("groupe", "chanteur", "chanteuse", "musicien", "rappeur"),

@@ -10,11 +10,11 @@ from tests.crawl.sites import HTML, prose
 COOKIES = "We and our partners use cookies to store personal data. Accept all, or manage options."
 
 
-def flaw(name, title, text):
+def flaw(name, title, text, *, vouched_for=True):
     html = f"<title>{title}</title><article><p>{text}</p></article>"
     reading = read(Page(body=html.encode(), content_type=HTML))
     topic = Topic(Names([name]), in_known_language=True)
-    return stand_in(reading, topic.names) or off_topic(reading, topic, vouched_for=True)
+    return stand_in(reading, topic.names) or off_topic(reading, topic, vouched_for=vouched_for)
 
 
 @pytest.mark.parametrize(
@@ -31,6 +31,8 @@ def flaw(name, title, text):
         ("!!!", "News", f"The band !!! is back. {prose(1)}"),
         ("404", "404 - a band", f"404 made an album. {prose(1)}"),
         ("Cookie Crew", "Cookie Crew", "Cookie Crew rap. Cookie Crew made two albums."),
+        ("Quillfire", "Interview", f"“We couldn’t find a drummer,” say Quillfire. {prose(1, 3)}"),
+        ("Quillfire", "Review", "Quillfire return with Privacy, an album about consent."),
         ("夜明けの電車", "記事", "新しいバンド夜明けの電車はアルバムを発表した。"),
     ],
 )
@@ -46,6 +48,13 @@ def test_pages_that_count(name, title, text):
         ("404 | Low", f"Low is a band. {prose(1, 30)}", "not found"),
         ("Low", "Sorry, we couldn’t find that. Try other albums by Low.", "not found"),
         ("Low", f"Before you continue to Low and more music. {COOKIES * 20}", "wall"),
+        ("Low", "The domain low.test may be for sale. Related: Low albums.", "parked"),
+        ("Low", "This domain name has expired. Related: Low albums.", "parked"),
+        ("Low", "The requested URL /music/Low was not found on this server.", "not found"),
+        ("Low", "The page for the band Low could not be found.", "not found"),
+        ("Low", f"Page not found<p>Try the band Low. {prose(1, 30)}", "not found"),
+        ("Low", "Low in concert<p>Please log in or register to read this article.", "wall"),
+        ("Low", "Low in concert<p>Let us and 842 vendors store data on your device.", "wall"),
         ("News", f"The band played low and slow, below par. {prose(1)}", "does not name"),
         ("News", f"{prose(1, 30)} Low opened the concert. {prose(2, 30)}", "in passing"),
         ("Low", f"A Low is a region of falling air pressure. {prose(1)}", "something else"),
@@ -53,6 +62,23 @@ def test_pages_that_count(name, title, text):
 )
 def test_pages_that_do_not(title, text, reason):
     assert reason in flaw("Low", title, text)
+
+
+def test_a_placeholder_does_not_count():
+    assert flaw("Ink Hall", "Ink Hall", "Under construction. Please check back soon.")
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("A Moth lays a single egg on a rock.", False),
+        (f"A Moth flies at night. {prose(1, 100)} There is a song about one.", False),
+        ("Moth have made a second album.", True),
+        ("Moth recorded a folk rock single.", True),
+    ],
+)
+def test_a_search_result_must_dwell_on_music(text, counts):
+    assert (flaw("Moth", "Moth", text, vouched_for=False) is None) is counts
 
 
 @pytest.mark.parametrize("sentences", [6, 60, 600])

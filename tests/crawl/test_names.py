@@ -31,6 +31,10 @@ def article_of(library, site, name):
         ("AC/DC", "AC/DC"),
         ("Why? & Co", "Why? & Co"),
         ("[Alexandros]", "Alexandros"),
+        ("Moths N’ Lamps", "Moths N' Lamps"),
+        ("Salt and Smoke", "Salt & Smoke"),
+        ("Salt & Smoke", "Salt and Smoke"),
+        ("Lantern", "Lantern (duo)"),
         ("311", "311 (band)"),
         ("low tide", "Low Tide (rapper)"),
         ("夜明けの電車", "夜明けの電車"),
@@ -51,6 +55,7 @@ def test_titles_are_guessed(library, site, name, title):
         f"<p><i>For the band, see {link('Lantern (Welsh band)')}.</i></p>{LAMP}",
         f"{LAMP}<h2>See also</h2><p>{link('Lantern (Welsh band)')}</p>",
         hatnote("For other uses, see", "Lantern (disambiguation)") + LAMP,
+        f"<p><b>Lantern</b> is the first album by {link('Lantern (Welsh band)')}.</p>",
     ],
 )
 def test_an_ordinary_word_leads_on_to_the_musician(library, site, bare_page):
@@ -86,6 +91,16 @@ def test_a_stage_name_leads_to_an_article_under_another_title(library, site):
     site.article("Lantern", hatnote("For the singer, see", "Ada Quill") + LAMP)
     site.article("Ada Quill", "<p><b>Ada Quill</b>, known as <b>Lantern</b>, is a singer.</p>")
     assert article_of(library, site, "Lantern") == "Ada Quill"
+
+
+def test_a_stage_name_is_a_namesake_too(library, site):
+    items = f"<li>{link('Lantern (band)')}<li>{link('Ada Quill')}, a singer known as Lantern"
+    site.article("Lantern", f"<p><b>Lantern</b> may refer to:</p><ul>{items}</ul>")
+    site.article("Lantern (band)", band("Lantern"))
+    site.article("Ada Quill", "<p><b>Ada Quill</b>, known as <b>Lantern</b>, is a singer.</p>")
+    assert article_of(library, site, "Lantern") is None
+    [ambiguity] = api.ambiguities(library)
+    assert [choice.title for choice in ambiguity.choices] == ["Lantern (band)", "Ada Quill"]
 
 
 def test_a_name_with_no_musician_gets_nothing_and_is_not_asked_for_again(library, site):

@@ -122,6 +122,7 @@ LEADS = {
         "is a frequency band.",
         "is a group of companies.",
         "is a footballer.",
+        "is a metal that belongs to group 8 of the periodic table.",
     ],
 }
 
@@ -137,11 +138,17 @@ def test_the_lead_tells_what_an_article_is_about(subject, lead):
         (infobox("Gênero(s)", "Gravadora(s)"), "vem de Lisboa.", Subject.MUSICIAN),
         (infobox("Genres", "Years active"), "come from Leeds.", Subject.MUSICIAN),
         (infobox("Genres", "Years active"), "is a comedian.", Subject.OTHER),
+        (infobox("Kingdom:", "Genus:"), "is a thrush and a fine singer.", Subject.OTHER),
         (infobox("Released", "Genre", "Label"), "is singer Ada Quill's debut.", Subject.RELEASE),
     ],
 )
 def test_so_does_the_infobox(box, lead, subject):
     assert read(f"{box}<p><b>Quillfire</b> {lead}</p>").subject is subject
+
+
+def test_a_common_noun_is_no_musician():
+    assert read("<p>A <b>belt</b> is a flexible band.</p>", "Belt").subject is Subject.OTHER
+    assert read("<p><b>belt</b> is a Welsh band.</p>", "Belt").subject is Subject.MUSICIAN
 
 
 def test_the_words_of_a_title_say_nothing():
