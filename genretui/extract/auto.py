@@ -61,7 +61,9 @@ def _by_scores(page: ParsedPage, graph: Graph, log_odds: Array) -> Array:
         if sizes @ (likely & ~comments) > _SHORTEST_POST:
             log_odds[comments] = -np.inf
     chances = 0.5 + 0.5 * np.tanh(log_odds / 2)
-    return trimmed(page, graph, _best_for_f1(chances, sizes), chances)
+    kept = _best_for_f1(chances, sizes)
+    _complete_lists(page.outline, kept, log_odds)
+    return trimmed(page, graph, kept, chances)
 
 
 def _comment_threads(outline: Outline) -> list[Element]:
@@ -80,6 +82,16 @@ def _best_for_f1(chances: Array, sizes: Array) -> Array:
     expected_f1 = 2 * right / (sizes[order].cumsum() + right[-1])
     kept: Array = chances >= chances[order[expected_f1.argmax()]]
     return kept
+
+
+def _complete_lists(outline: Outline, kept: Array, log_odds: Array) -> None:
+    """A list of albums or tracks is kept whole if a third of it is."""
+    flags = kept.tobytes()
+    for items, start, stop in outline.landmarks("ul", "ol"):
+        size = stop - start
+        # An item of several blocks is a card, whose buttons are rightly dropped.
+        if size > flags.count(1, start, stop) >= size / 3 and len(items.select("li")) == size:
+            kept[start:stop] = log_odds[start:stop] > -np.inf
 
 
 def _without_repeats(texts: list[str], kept: list[bool]) -> list[bool]:

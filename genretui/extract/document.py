@@ -1,11 +1,12 @@
 """Parse a page, and take out whatever a reader would never see."""
 
+import re
 from dataclasses import dataclass
 
 import turbohtml
 from turbohtml import Document, Element
 
-from genretui.extract.mediawiki import WIKI_MARKS, article_in, infoboxes_in, is_wiki
+from genretui.extract.mediawiki import is_wiki, wiki_parts
 from genretui.extract.menus import folded_menus, visible_length
 from genretui.extract.outline import Outline, outline_of
 
@@ -40,6 +41,8 @@ _HIDDEN = (
 )
 # Tabs and accordions, which a click opens, and the parts of a page that React streams.
 _SHOWN_LATER = "[role=tabpanel], [role=region], [hidden=until-found], div[hidden][id^='S:']"
+# XHTML may close these in their start tags. Read as HTML, they swallow the rest of the page.
+_SELF_CLOSED = re.compile(r"<(script|style|title|iframe|textarea)\b[^<>]*/>")
 _SHORT = 200  # Characters.
 
 
@@ -65,10 +68,11 @@ def parse(html: str, *, fold_menus: bool = False) -> ParsedPage:
     _remove_non_text(body)
     menus = folded_menus(body, link_lists=not is_wiki(body)) if fold_menus else []
     _remove_hidden(body)
-    if article := article_in(body):
-        article.remove(WIKI_MARKS)
-    infoboxes = infoboxes_in(body, article)
-    return ParsedPage(title, description, styles, body, outline_of(body), article, infoboxes, menus)
+    article, infoboxes = wiki_parts(body)
+    outline = outline_of(body)
+    if not outline.texts and (closed := _SELF_CLOSED.sub(r"<\1></\1>", html)) != html:
+        return parse(closed, fold_menus=fold_menus)
+    return ParsedPage(title, description, styles, body, outline, article, infoboxes, menus)
 
 
 def _title(document: Document) -> str:
@@ -91,9 +95,17 @@ def _remove_non_text(body: Element) -> None:
         widget.clear()
     for element in list(body.iter_elements(_NOT_TEXT)):
         element.extract()
-    for raised in list(body.iter_elements("sup")):  # Footnote marks, such as [1].
-        if (text := raised.text).startswith("[") or text.endswith("]"):
+    for raised in list(body.iter_elements("sup")):
+        if _is_footnote_mark(raised):
             raised.extract()
+
+
+def _is_footnote_mark(raised: Element) -> bool:
+    """Such as [1], or a bare number that is a link, where the 2 of a square metre is none."""
+    text = raised.text
+    if text.startswith("[") or text.endswith("]"):
+        return True
+    return text.strip().isdecimal() and raised.select_one("a[href]") is not None
 
 
 def _remove_hidden(body: Element) -> None:

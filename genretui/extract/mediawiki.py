@@ -6,7 +6,9 @@ from turbohtml import Element
 
 from genretui.extract.outline import HEADINGS, Outline
 
-WIKI_MARKS = "sup.reference, sup.mw-ref, sup.noprint, a.autonumber, .mw-editsection, .editsection"
+_INFOBOXES = ".infobox, .portable-infobox"
+_ANY_PART = f"#mw-content-text, .mw-parser-output, {_INFOBOXES}"
+_MARKS = "sup.reference, sup.mw-ref, sup.noprint, a.autonumber, .mw-editsection, .editsection"
 """Footnote marks and edit links, which would cling to the words beside them."""
 
 _FURNITURE = (
@@ -37,22 +39,31 @@ def is_wiki(body: Element) -> bool:
     return body.has_class("mediawiki") or body.has_class("mw-parser-output")
 
 
-def article_in(body: Element) -> Element | None:
+def wiki_parts(body: Element) -> tuple[Element | None, list[Element]]:
+    """The article without its marks, and the infoboxes. Most pages take only the first search."""
+    if not is_wiki(body) and not body.select_one(_ANY_PART):
+        return None, []
+    if article := _article_in(body):
+        article.remove(_MARKS)
+    return article, _infoboxes_in(body, article)
+
+
+def _article_in(body: Element) -> Element | None:
     """The element that holds the article, in any skin; `None` if the page is not a wiki's."""
     if body.has_class("mw-parser-output"):  # Parsoid's HTML, with no skin.
         return body
     if content := body.select_one("#mw-content-text"):
         return content
-    if body.has_class("mediawiki"):
-        # Badges beside the title have this class too.
-        return max(body.select(".mw-parser-output"), key=lambda e: len(e.text), default=None)
-    return None
+    # Badges beside the title have this class too, and so has an excerpt on another site.
+    longest = max(body.select(".mw-parser-output"), key=lambda e: len(e.text), default=None)
+    is_the_page = longest and (is_wiki(body) or 2 * len(longest.text) > len(body.text))
+    return longest if is_the_page else None
 
 
-def infoboxes_in(body: Element, article: Element | None) -> list[Element]:
+def _infoboxes_in(body: Element, article: Element | None) -> list[Element]:
     """Each language's Wikipedia has its own variants of the class name."""
     variants = article.select("[class*=infobox i], [id*=_Infobox], .sinottico") if article else []
-    return [*body.select(".infobox, .portable-infobox"), *variants]
+    return [*body.select(_INFOBOXES), *variants]
 
 
 def prose_of(outline: Outline, article: Element, infoboxes: list[Element]) -> list[bool]:

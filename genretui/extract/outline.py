@@ -1,9 +1,10 @@
 """The one pass that every method shares: cut a page into blocks of text."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count
+from itertools import compress, count
 from unicodedata import normalize
 
 from turbohtml import Element, Node, Text
@@ -21,8 +22,10 @@ _LINK = 32
 _ENDS_BLOCK = LINE_BREAK | BOX
 _SPACER = PICTURE | CONTROL
 _BLANK = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\xad\u200b\u200c\u200d\ufeff"
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")  # Thai, kana and Han.
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_LANDMARKS = frozenset({*HEADINGS, "article", "blockquote", "ol", "ul"})
 
 # Any other tag is inline, as in a browser.
 _TAGS = {
@@ -72,6 +75,19 @@ class Outline:
         """Those of the elements that are listed, each with its start and stop."""
         for place in sorted({self.places[e] for e in elements if e in self.places}):
             yield self.elements[place], self.starts[place], self.stops[place]
+
+    @cached_property
+    def _landmarks(self) -> list[tuple[str, int]]:
+        places = compress(count(), map(_LANDMARKS.__contains__, self.tags))
+        return [(self.tags[place], place) for place in places]
+
+    def landmarks(self, *tags: str) -> list[tuple[Element, int, int]]:
+        """The spans of headings, articles, quotations or lists, which one pass finds for all."""
+        return [
+            (self.elements[place], self.starts[place], self.stops[place])
+            for tag, place in self._landmarks
+            if tag in tags
+        ]
 
     def within(self, elements: Iterable[Element]) -> list[bool]:
         """Whether each block lies in one of the elements."""
@@ -156,7 +172,7 @@ def _are_apart(before: str, element: Element, both_links: int) -> bool:
     """Whether two touching inline elements hold separate words, as styled labels and links do."""
     last, first = before[-1:], element.text[:1]
     if both_links:
-        return last.isalnum() and first.isalnum()
+        return last.isalnum() and first.isalnum() and not _UNSPACED.match(first)
     return first.isupper() and (last.islower() or last.isdigit())
 
 

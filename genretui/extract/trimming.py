@@ -5,10 +5,9 @@ The training sets disagree about these, so rules take them off after the scorer 
 
 import re
 from functools import lru_cache
-from itertools import compress
+from math import inf
 
 import numpy as np
-from turbohtml import Element
 
 from genretui.extract.document import ParsedPage
 from genretui.extract.learned.characters import Array
@@ -17,8 +16,10 @@ from genretui.extract.outline import HEADINGS, Outline
 
 _CAPTION = re.compile("caption|credit|by-?line")
 _LEAD_IN = re.compile(r".{2,25}[:：»>|]\s*")
-_HEADINGS = frozenset(HEADINGS)
 _FEW_BLOCKS = 4
+_QUOTE_MARKS = "\"'“”„‘’«»「」.,… "
+_SHORTEST_QUOTE = 20  # Characters.
+_NEARBY = 12  # Blocks.
 _SURE = 0.96
 _SURE_SHARE = 0.7
 _BODY_SHARE = 0.85
@@ -26,19 +27,51 @@ _BODY_SHARE = 0.85
 
 def trimmed(page: ParsedPage, graph: Graph, kept: Array, chances: Array) -> Array:
     sizes = graph.block_sizes[:, 0] * kept
-    blocks = np.flatnonzero(kept).tolist()
-    headings = list(compress(page.outline.elements, map(_HEADINGS.__contains__, page.outline.tags)))
+    _take_off(_teasers(page.outline), sizes)
+    blocks = np.flatnonzero(sizes).tolist()
     for unwanted in (
+        _pull_quotes(page.outline, kept),
         _captions(page.outline, kept),
         _pointers(page.outline, blocks),
-        _headline(page, headings, blocks),
-        _loose_ends(page.outline, headings, blocks),
+        _headline(page, blocks),
+        _loose_ends(page.outline, blocks),
         _outside_the_body(graph, sizes, chances),
     ):
-        # In a gallery the captions are the text, and in a listing the links are.
-        if unwanted and 2 * sizes[unwanted].sum() < sizes.sum():
-            sizes[unwanted] = 0
+        _take_off(unwanted, sizes)
     return sizes > 0
+
+
+def _take_off(unwanted: list[int], sizes: Array) -> None:
+    """Unless they are half of the text, as a gallery's captions and a listing's links are."""
+    if unwanted and 2 * sizes[unwanted].sum() < sizes.sum():
+        sizes[unwanted] = 0
+
+
+def _teasers(outline: Outline) -> list[int]:
+    """The articles after the one that holds the headline, if they start with a link."""
+    headline = next((start for _, start, _ in outline.landmarks("h1")), -1)
+    articles = outline.landmarks("article")
+    end = max((stop for _, start, stop in articles if start <= headline < stop), default=inf)
+    later = (
+        range(start, stop) for _, start, stop in articles if start >= end and outline.links[start]
+    )
+    return list(set().union(*later))
+
+
+def _pull_quotes(outline: Outline, kept: Array) -> list[int]:
+    """Quotations that repeat a part of a longer block nearby."""
+    texts = outline.texts
+    return [
+        block
+        for _, start, stop in outline.landmarks("blockquote")
+        if stop - start <= _FEW_BLOCKS
+        for block in range(start, stop)
+        if kept[block] and len(quoted := texts[block].strip(_QUOTE_MARKS)) >= _SHORTEST_QUOTE
+        if any(
+            kept[near] and len(texts[near]) > len(texts[block]) and quoted in texts[near]
+            for near in range(max(block - _NEARBY, 0), min(block + _NEARBY, len(texts)))
+        )
+    ]
 
 
 def _captions(outline: Outline, kept: Array) -> list[int]:
@@ -71,9 +104,9 @@ def _pointers(outline: Outline, blocks: list[int]) -> list[int]:
     ]
 
 
-def _headline(page: ParsedPage, headings: list[Element], blocks: list[int]) -> list[int]:
+def _headline(page: ParsedPage, blocks: list[int]) -> list[int]:
     """It is given as the title instead."""
-    h1_texts = {" ".join(h1.text.split()) for h1 in headings if h1.tag == "h1"}
+    h1_texts = {" ".join(h1.text.split()) for h1, _, _ in page.outline.landmarks("h1")}
     return [
         block
         for block in blocks[:_FEW_BLOCKS]
@@ -82,10 +115,10 @@ def _headline(page: ParsedPage, headings: list[Element], blocks: list[int]) -> l
     ]
 
 
-def _loose_ends(outline: Outline, headings: list[Element], blocks: list[int]) -> list[int]:
+def _loose_ends(outline: Outline, blocks: list[int]) -> list[int]:
     """Links before the first text, and links and headings after the last."""
     texts = [block for block in blocks if outline.texts[block] != outline.links[block]]
-    titles = {start for _, start, _ in outline.spans(headings)}
+    titles = {start for _, start, _ in outline.landmarks(*HEADINGS)}
     last = next((block for block in reversed(texts) if block not in titles), None)
     return [] if last is None else [block for block in blocks if not texts[0] <= block <= last]
 

@@ -59,6 +59,29 @@ def test_a_long_thread_of_comments_does_not_displace_a_short_post():
     assert lines(html) == ENGLISH[:1]
 
 
+def test_teasers_after_an_article_are_dropped():
+    teasers = "".join(
+        f"<article><h3><a href=/{n}>Story {n}</a></h3><p>Another band did something quite"
+        f" remarkable this week, and did it {n} times over.</p></article>"
+        for n in range(2, 5)
+    )
+    story = f"<article><h1>Quillfire</h1>{paragraphs(ENGLISH)}</article>"
+    assert lines(f"<main>{story}<section><h2>More</h2>{teasers}</section></main>") == ENGLISH
+
+
+def test_a_list_of_albums_is_kept_to_its_end():
+    albums = ["Ink and Ashes (1990)", "Slow Hall (1991)", "North Road (1992)"]
+    items = "".join(f"<li>{album}</li>" for album in albums)
+    html = f"""<nav><ul>{MENU}</ul></nav><main><h1>Quillfire</h1>{paragraphs(ENGLISH[:2])}
+    <h2>Albums</h2><ul>{items}</ul></main><footer><p>© 2021. All rights reserved.</p></footer>"""
+    assert lines(html)[-3:] == albums
+
+
+def test_a_pull_quote_of_part_of_a_paragraph_is_dropped():
+    pull_quote = f"<blockquote><p>“{' '.join(ENGLISH[1].split()[:12])}…”</p></blockquote>"
+    assert lines(magazine(f"<p>{ENGLISH[0]}</p>{pull_quote}{paragraphs(ENGLISH[1:])}")) == ENGLISH
+
+
 def test_no_sentence_comes_out_twice():
     pull_quote = f"<blockquote><p>{ENGLISH[0]}</p></blockquote>"
     assert lines(magazine(paragraphs(ENGLISH) + pull_quote)) == ENGLISH

@@ -30,6 +30,8 @@ ENGLISH = PROSE["en"]
         ("<p>one<img>two<svg><text>no</text></svg>three</p>", ["one two three"]),
         ("<p>one \n\t&nbsp;two</p><p>&nbsp;</p><p>\u200b</p>", ["one two"]),
         ("<p>one<sup><a href=#1>[1]</a></sup> two</p>", ["one two"]),
+        ("<p>guitars<sup><a href=#fn1>1</a></sup> in 9 m<sup>2</sup></p>", ["guitars in 9 m2"]),
+        ("<p><a href=x>東京</a><a href=y>公演</a></p>", ["東京公演"]),
     ],
 )
 def test_words_are_neither_glued_nor_split(html, expected):
@@ -58,6 +60,10 @@ def test_what_a_reader_never_sees_is_left_out(unseen):
 @pytest.mark.parametrize("tag", ["noscript", "div hidden", "div style='display:none'"])
 def test_a_page_that_waits_for_a_script_is_read(tag):
     assert lines(f"<p>Loading</p><{tag}>{paragraphs(ENGLISH)}", "all") == ["Loading", *ENGLISH]
+
+
+def test_xhtml_that_closes_a_script_in_its_start_tag_is_read():
+    assert lines('<head><script src="a.js"/></head><body><p>yes</p></body>') == ["yes"]
 
 
 def test_a_closed_tab_is_read():

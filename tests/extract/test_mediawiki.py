@@ -62,6 +62,7 @@ SKINS = {
     "2025": in_content(article(current_section)),
     "parsoid": in_content(article(parsoid_section)),
     "parsoid without a skin": f'<body class="mw-parser-output">{article(parsoid_section)}',
+    "a fragment": f'<div class="mw-parser-output">{article(current_section)}</div>',
     "another skin": skinned(f'<div class="mw-parser-output">{article(current_section)}</div>'),
 }
 
