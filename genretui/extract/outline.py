@@ -25,6 +25,7 @@ _BLANK = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\xad\u200b\u20
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")  # Thai, kana and Han.
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_TYPEFACES = ("b", "em", "font", "i", "strong", "u")
 _LANDMARKS = frozenset({*HEADINGS, "article", "blockquote", "ol", "ul"})
 
 # Any other tag is inline, as in a browser.
@@ -173,7 +174,8 @@ def _are_apart(before: str, element: Element, both_links: int) -> bool:
     last, first = before[-1:], element.text[:1]
     if both_links:
         return last.isalnum() and first.isalnum() and not _UNSPACED.match(first)
-    return first.isupper() and (last.islower() or last.isdigit())
+    starts_a_word = first.isupper() and (last.islower() or last.isdigit())
+    return starts_a_word and element.tag not in _TYPEFACES
 
 
 def _tidy(text: str) -> str:

@@ -43,7 +43,7 @@ class Tally:
                 self._to_look_up.discard(event.job.artist_id)
             case Tried() | Refreshed():
                 self._count_step(event)
-                if artist is not None:
+                if artist is not None and not _is_a_wrong_guess(event):
                     self._outcomes[event.outcome] += 1
                     url, status = event.page.url or "", event.page.status
                     self._visits.append(Visit(artist, url, event.outcome, status, event.reason))
@@ -96,3 +96,8 @@ class Tally:
             default=0,
         )
         return max(paced, steps / rate if rate else 0) or None
+
+
+def _is_a_wrong_guess(event: Tried | Refreshed) -> bool:
+    """A title that the wiki lacks is a part of every lookup, and no failure to report."""
+    return isinstance(event, Tried) and event.origin is Origin.ARTICLE and event.page.status == 404

@@ -78,3 +78,9 @@ def test_no_network_is_one_line_and_a_failure(crawl_command):
 
 def test_a_wrong_option_is_wrong_usage(crawl_command):
     assert "--delay" in run(*crawl_command, "--delay", "-1", status=2).stderr
+
+
+def test_a_wrong_guess_at_a_title_is_listed_but_is_no_failure(library, crawl_command):
+    library.artists.add("Nobody Known")
+    assert run_json(*crawl_command, "Nobody Known")["outcomes"]["failed"] == 0
+    assert {page["status"] for page in run_json("pages", "Nobody Known")} == {404}

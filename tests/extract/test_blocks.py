@@ -26,6 +26,7 @@ ENGLISH = PROSE["en"]
         ("<ul><li>one<ul><li>two</ul><li>three</ul>", ["one", "two", "three"]),
         ("<a href=x>one<div>two</div></a>three", ["one", "two", "three"]),
         ("<p><a href=x>folk</a><a href=y>rock</a></p>", ["folk rock"]),
+        ("<p><b>Mc</b><i>Cartney</i></p>", ["McCartney"]),
         ("<p><span>Genre</span><span>Folk</span></p>", ["Genre Folk"]),
         ("<p>one<img>two<svg><text>no</text></svg>three</p>", ["one two three"]),
         ("<p>one \n\t&nbsp;two</p><p>&nbsp;</p><p>\u200b</p>", ["one two"]),

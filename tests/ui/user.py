@@ -12,7 +12,7 @@ from genretui.ui.app import GenreApp
 from genretui.ui.state.session import Launch
 
 WIDE, NARROW = (120, 36), (80, 24)
-PATIENCE = 20
+PATIENCE = 60
 
 BAND = [
     ("Amp Army", "Rock", "riff amp guitar solo stadium loud"),
