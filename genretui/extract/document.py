@@ -1,6 +1,7 @@
 """Parse a page, and take out whatever a reader would never see."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import turbohtml
@@ -64,7 +65,7 @@ def parse(html: str, *, fold_menus: bool = False) -> ParsedPage:
     document = turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
     title, description = _title(document), _description(document)
     styles = list(document.iter_elements("style"))
-    body = next(document.iter_elements("body"), None) or Element("body")  # A frameset has none.
+    body = document.find("body") or Element("body")  # A frameset has none.
     _remove_non_text(body)
     menus = folded_menus(body, link_lists=not is_wiki(body)) if fold_menus else []
     _remove_hidden(body)
@@ -77,10 +78,17 @@ def parse(html: str, *, fold_menus: bool = False) -> ParsedPage:
 
 def _title(document: Document) -> str:
     for tag in ("title", "h1"):
-        for element in document.iter_elements(tag):
+        for element in _first_then_all(document, tag):
             if element.namespace is turbohtml.Namespace.HTML and (words := element.text.split()):
                 return " ".join(words)
     return ""
+
+
+def _first_then_all(document: Document, tag: str) -> Iterator[Element]:
+    """The first is nearly always the one, and `iter_elements` would look on to the page's end."""
+    if first := document.find(tag):
+        yield first
+        yield from document.iter_elements(tag)
 
 
 def _description(document: Document) -> str:

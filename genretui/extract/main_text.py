@@ -18,7 +18,7 @@ Chooser = Callable[[list[ParsedPage]], list[list[bool]]]
 """Says of each block of each page whether it is main text."""
 
 # Pages go through each step in groups, which keeps the step's code in the CPU's cache.
-_GROUP_BYTES = 2 * MIB
+_GROUP_BYTES = 8 * MIB
 
 
 def extract(body: bytes, content_type: str, method: str = "auto") -> Extraction:

@@ -77,7 +77,8 @@ def _pull_quotes(outline: Outline, kept: Array) -> list[int]:
 def _captions(outline: Outline, kept: Array) -> list[int]:
     """Bylines too."""
     found: set[int] = set()
-    for place in np.flatnonzero(kept[outline.starts]).tolist():
+    starts = np.fromiter(outline.starts, np.intp)
+    for place in kept[starts].nonzero()[0].tolist():
         start, stop = outline.starts[place], outline.stops[place]
         if (
             stop - start <= _FEW_BLOCKS

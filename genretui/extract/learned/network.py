@@ -26,7 +26,7 @@ class Network:
         return table.take(numbers, axis=0)
 
     def join(self, *parts: Tensor) -> Tensor:
-        return np.concatenate(parts, axis=1)
+        return np.concatenate(parts, axis=1) if len(parts) > 1 else parts[0]
 
     def running_sums(self, table: Tensor) -> Tensor:
         """Row i is the sum of the rows before i."""
@@ -41,7 +41,9 @@ class Network:
         return 0.5 + 0.5 * np.tanh(table / 2)
 
     def layer(self, name: str, *inputs: Tensor) -> Tensor:
-        return self.join(*inputs) @ self.weights[name] + self.weights[f"{name}_bias"]
+        outputs = self.join(*inputs) @ self.weights[name]
+        outputs += self.weights[f"{name}_bias"]
+        return outputs
 
     def scores(self, graph: Graph) -> list[Tensor]:
         """Each block's log-odds of being main text, before the first round and after each."""
