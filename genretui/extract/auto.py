@@ -9,7 +9,7 @@ from turbohtml import Element
 
 from genretui.extract.document import ParsedPage
 from genretui.extract.learned.characters import Array
-from genretui.extract.learned.graph import Graph, graph_of
+from genretui.extract.learned.graph import Graph, graphs_of
 from genretui.extract.learned.network import Scorer
 from genretui.extract.mediawiki import prose_of
 from genretui.extract.outline import Outline
@@ -32,7 +32,7 @@ def shipped_scorer() -> Scorer:
 
 def choose(pages: list[ParsedPage], scorer: Scorer | None = None) -> list[list[bool]]:
     scored = list(filter(_needs_scores, pages))
-    graphs = list(map(graph_of, scored))
+    graphs = graphs_of(scored)
     log_odds = [(scorer or shipped_scorer()).log_odds(graph) for graph in graphs]
     learned = map(_by_scores, scored, graphs, log_odds)
     kept = (next(learned).tolist() if _needs_scores(page) else _by_rules(page) for page in pages)
@@ -77,7 +77,7 @@ def _comment_threads(outline: Outline) -> list[Element]:
 
 def _best_for_f1(chances: Array, sizes: Array) -> Array:
     """The likeliest blocks, as many as give the greatest expected F1, and so at least one."""
-    order = np.argsort(-chances, kind="stable")
+    order = (-chances).argsort(kind="stable")
     right = (chances * sizes)[order].cumsum()
     expected_f1 = 2 * right / (sizes[order].cumsum() + right[-1])
     kept: Array = chances >= chances[order[expected_f1.argmax()]]

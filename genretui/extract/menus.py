@@ -1,11 +1,8 @@
 """Menus hold half of a page's elements and none of its main text, so `auto` skims them."""
 
-import re
-
 from turbohtml import Element, PlainText, Text
 
 _HOLDERS = ("nav", "footer", "aside", "ul")
-_MENU_NAME = re.compile("menu|nav", re.IGNORECASE)
 _ONE_LINE_AN_ITEM = PlainText(layout="strict", bullet="")
 _LONGEST_ITEM = 100  # Characters.
 _FEWEST_LINKS = 5
@@ -38,7 +35,8 @@ def folded_menus(body: Element, *, link_lists: bool) -> list[Element]:
 def _is_named_a_menu(element: Element) -> bool:
     if element.tag != "ul":
         return True
-    return bool(_MENU_NAME.search(f"{element.attr('class')} {element.attr('id')}"))
+    names = f"{element.attr('class')} {element.attr('id')}".lower()
+    return "menu" in names or "nav" in names
 
 
 def _is_mostly_links(element: Element) -> bool:

@@ -133,19 +133,20 @@ class _Cutter:
             elif type(node) is Element:
                 tag = node.tag
                 kind = _KINDS.get(tag, 0)
-                if pieces and kind & _ENDS_BLOCK:
-                    self._end_block()
-                if pieces:  # Inline, in the middle of a block.
+                ends_block = kind & _ENDS_BLOCK
+                if pieces and not ends_block:  # Inline, in the middle of a block.
                     if kind & _SPACER or (
                         touching is not None and _are_apart(pieces[-1], node, touching & kind)
                     ):
                         pieces.append(" ")
                     self.visit(node, in_link | kind & _LINK)
                 else:
+                    if pieces:
+                        self._end_block()
                     self._gap |= kind
                     start = len(texts)
                     self.visit(node, in_link | kind & _LINK)
-                    if kind & _ENDS_BLOCK:
+                    if ends_block:
                         if pieces:
                             self._end_block()
                         self._gap |= kind
@@ -158,15 +159,16 @@ class _Cutter:
                 touching = kind
 
     def _end_block(self) -> None:
-        text = link_text = _tidy("".join(self._pieces))
-        if len(self._link_pieces) < len(self._pieces):
-            link_text = _tidy(" ".join(self._link_pieces)) if self._link_pieces else ""
-        self.outline.texts.append(text)
-        self.outline.links.append(link_text)
-        self.outline.gaps.append(self._gap)
+        outline, pieces, link_pieces = self.outline, self._pieces, self._link_pieces
+        text, link_text = _tidy("".join(pieces)), ""
+        if link_pieces:
+            link_text = text if len(link_pieces) == len(pieces) else _tidy(" ".join(link_pieces))
+            link_pieces.clear()
+        outline.texts.append(text)
+        outline.links.append(link_text)
+        outline.gaps.append(self._gap)
         self._gap = 0
-        self._pieces.clear()
-        self._link_pieces.clear()
+        pieces.clear()
 
 
 def _are_apart(before: str, element: Element, both_links: int) -> bool:
@@ -184,4 +186,4 @@ def _tidy(text: str) -> str:
         text = normalize("NFC", text.replace("\xad", ""))
     text = text.strip()
     # Printable text has no white space but plain spaces, and most has no two in a row.
-    return text if text.isprintable() and "  " not in text else " ".join(text.split())
+    return text if "  " not in text and text.isprintable() else " ".join(text.split())

@@ -28,7 +28,7 @@ _BODY_SHARE = 0.85
 def trimmed(page: ParsedPage, graph: Graph, kept: Array, chances: Array) -> Array:
     sizes = graph.block_sizes[:, 0] * kept
     _take_off(_teasers(page.outline), sizes)
-    blocks = np.flatnonzero(sizes).tolist()
+    blocks = sizes.nonzero()[0].tolist()
     for unwanted in (
         _pull_quotes(page.outline, kept),
         _captions(page.outline, kept),
@@ -130,9 +130,9 @@ def _outside_the_body(graph: Graph, sizes: Array, chances: Array) -> list[int]:
     if sizes @ sure < _SURE_SHARE * sizes.sum():
         return []
     starts, stops = graph.box_blocks
-    totals = np.append(0, sizes.cumsum(dtype=float))
-    body = np.flatnonzero(totals[stops] - totals[starts] >= _BODY_SHARE * totals[-1])[-1]
+    totals = np.concatenate(([0], sizes.cumsum(dtype=float)))
+    body = (totals[stops] - totals[starts] >= _BODY_SHARE * totals[-1]).nonzero()[0][-1]
     doubtful = ~sure
     doubtful[starts[body] : stops[body]] = False
-    outside: list[int] = np.flatnonzero(doubtful).tolist()
+    outside: list[int] = doubtful.nonzero()[0].tolist()
     return outside

@@ -34,10 +34,11 @@ class Evidence:
         self._headline = int((likeness * (1.5 - self._link_shares)).argmax())
 
     def _find_title_parts(self) -> Array:
-        title, lengths = self._page.title.lower(), self.lines.lengths
+        title, texts = self._page.title.lower(), self._page.outline.texts
+        lengths = self.lines.lengths
         in_title = np.zeros(len(lengths), bool)
-        fitting = np.flatnonzero((lengths <= len(title)) & (4 * lengths > len(title))).tolist()
-        in_title[fitting] = [self._page.outline.texts[block].lower() in title for block in fitting]
+        fitting = ((lengths <= len(title)) & (4 * lengths > len(title))).nonzero()[0]
+        in_title[fitting] = [texts[block].lower() in title for block in fitting.tolist()]
         return in_title
 
     def of_blocks(self, looks: Array) -> Array:
@@ -69,7 +70,7 @@ class Evidence:
         places, headline = np.arange(len(self.sizes)), self._headline
         prose_before = (self._prose.cumsum() - self._prose) / self._prose.sum()
         return [
-            *(np.array(self._page.outline.gaps) & _GAPS > 0),
+            *(np.fromiter(self._page.outline.gaps, np.intp) & _GAPS > 0),
             places == headline,
             places > headline,
             np.log1p(abs(places - headline)) / 3,
@@ -98,8 +99,9 @@ class Evidence:
         """(boxes, measures). Box 0 is the whole page."""
         starts, stops = ranges
         totals = np.zeros((3, len(self.sizes) + 1))
-        totals[:, 1:] = np.cumsum([self.sizes, self.sizes * self._link_shares, self._prose], 1)
-        sizes, linked, prose = totals[:, stops] - totals[:, starts]
+        totals[:, 1:] = self.sizes, self.sizes * self._link_shares, self._prose
+        totals = totals.cumsum(axis=1)
+        sizes, linked, prose = totals.take(stops, axis=1) - totals.take(starts, axis=1)
         own_prose = np.bincount(block_parents, self._prose, len(starts))
         alike = _group_numbers(looks)
         siblings = _group_numbers(looks * 31 + parents)

@@ -5,8 +5,10 @@ are one box, so the number of wrappers that a site uses makes no difference.
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -53,18 +55,33 @@ class Graph:
     label_names: Array
 
 
-def graph_of(page: ParsedPage) -> Graph:
-    """The page must have two blocks or more."""
+class _Labels(NamedTuple):
+    of_elements: Array
+    tags: Array
+    names: list[str]
+
+
+def graphs_of(pages: Sequence[ParsedPage]) -> list[Graph]:
+    """Each page must have two blocks or more."""
+    labels = list(map(_labels, pages))
+    # Class names are short, so hashing them for all the pages at once halves the cost.
+    hashes = Lines([name for own in labels for name in own.names]).names(_NAMES_READ)
+    by_page = np.split(hashes, np.cumsum([len(own.names) for own in labels], dtype=int), axis=1)
+    return list(map(_graph_of, pages, labels, by_page))
+
+
+def _graph_of(page: ParsedPage, labels: _Labels, label_names: Array) -> Graph:
     outline = page.outline
     size = len(outline.texts)
-    element_labels, label_tags, label_names = _labels(page)
+    element_labels, label_tags = labels.of_elements, labels.tags
     starts, stops = np.fromiter(outline.starts, np.intp), np.fromiter(outline.stops, np.intp)
     block_elements, box_blocks, box_elements = _group_elements(starts, stops, size)
     block_parents, box_parents = _parents(box_blocks, size)
     tour, tour_signs, tour_entries = _tour(box_blocks)
 
     # Elements look alike when their labels differ in nothing but digits.
-    looks = np.append(0, (label_names.sum(0) + label_tags * 1_000_003)[element_labels].cumsum())
+    looks = np.zeros(len(element_labels) + 1, np.intp)
+    (label_names.sum(0) + label_tags * 1_000_003)[element_labels].cumsum(out=looks[1:])
     block_looks = looks[block_elements[1]] - looks[block_elements[0]]
     box_looks = looks[box_elements[1]] - looks[box_elements[0]]
 
@@ -80,7 +97,7 @@ def graph_of(page: ParsedPage) -> Graph:
         box_measures=blocks.of_boxes(box_blocks, block_parents, box_parents, box_looks),
         box_blocks=box_blocks,
         box_parents=box_parents,
-        box_roots=np.zeros_like(box_parents),
+        box_roots=np.zeros(len(box_parents), np.intp),
         box_elements=box_elements,
         tour=tour,
         tour_signs=tour_signs,
@@ -91,7 +108,7 @@ def graph_of(page: ParsedPage) -> Graph:
     )
 
 
-def _labels(page: ParsedPage) -> tuple[Array, Array, Array]:
+def _labels(page: ParsedPage) -> _Labels:
     outline = page.outline
     roles = [""] * len(outline.elements)
     for element in page.body.select("[role], [itemprop]"):
@@ -101,23 +118,23 @@ def _labels(page: ParsedPage) -> tuple[Array, Array, Array]:
     numbers: defaultdict[tuple[str, str, str, str], int] = defaultdict(count().__next__)
     element_labels = np.fromiter(map(numbers.__getitem__, labels), np.intp, len(roles))
     names = [f"{role} {id_} {classes}"[:_LABEL_LENGTH] for _, role, id_, classes in numbers]
-    tags = np.array([_TAG_NUMBERS.get(label[0], 0) for label in numbers])
-    return element_labels, tags, Lines(names).names(_NAMES_READ)
+    tags = np.fromiter([_TAG_NUMBERS.get(label[0], 0) for label in numbers], np.intp)
+    return _Labels(element_labels, tags, names)
 
 
 def _group_elements(starts: Array, stops: Array, count: int) -> tuple[Array, Array, Array]:
     """The elements of each block; the blocks and the elements of each box, parents first."""
     # Elements that hold the same blocks are next to each other, since one wraps the other.
-    changes = np.flatnonzero((starts[1:] != starts[:-1]) | (stops[1:] != stops[:-1])) + 1
+    changes = ((starts[1:] != starts[:-1]) | (stops[1:] != stops[:-1])).nonzero()[0] + 1
     edges = np.concatenate(([0], changes, [len(starts)]))
     groups = np.array([edges[:-1], edges[1:]])
-    ranges = np.array([starts[groups[0]], stops[groups[0]]])
+    ranges = np.array([starts[edges[:-1]], stops[edges[:-1]]])
     single = ranges[1] - ranges[0] == 1
     block_elements = np.zeros((2, count), np.intp)
-    block_elements[:, ranges[0, single]] = groups[:, single]
-    boxes = np.flatnonzero(~single)
-    boxes = boxes[np.lexsort((-ranges[1, boxes], ranges[0, boxes]))]
-    return block_elements, ranges[:, boxes], groups[:, boxes]
+    block_elements[:, ranges[0][single]] = groups.compress(single, axis=1)
+    boxes = (~single).nonzero()[0]
+    boxes = boxes[np.lexsort((-ranges[1][boxes], ranges[0][boxes]))]
+    return block_elements, ranges.take(boxes, axis=1), groups.take(boxes, axis=1)
 
 
 def _parents(box_blocks: Array, count: int) -> tuple[Array, Array]:

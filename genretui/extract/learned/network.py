@@ -94,7 +94,8 @@ class Network:
         return blocks + change, boxes
 
     def _between(self, running_sums: Tensor, ranges: Tensor) -> Tensor:
-        return self.rows(running_sums, ranges[1]) - self.rows(running_sums, ranges[0])
+        ends = self.rows(running_sums, ranges)
+        return ends[1] - ends[0]
 
 
 def vocabulary_rows(hashes: Array) -> Array:

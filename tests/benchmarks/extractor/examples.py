@@ -10,7 +10,7 @@ import numpy as np
 
 from genretui.extract.decoding import decode
 from genretui.extract.document import parse
-from genretui.extract.learned.graph import Graph, graph_of
+from genretui.extract.learned.graph import Graph, graphs_of
 from genretui.extract.outline import Outline
 
 RUN = 4
@@ -39,7 +39,12 @@ def read_examples(folder):
             continue
         targets, weights = (from_snippets if "with" in labels else from_text)(texts, labels)
         example = Example(
-            folder.name, file, site_of(labels["url"] or file), graph_of(page), targets, weights
+            folder.name,
+            file,
+            site_of(labels["url"] or file),
+            graphs_of([page])[0],
+            targets,
+            weights,
         )
         if "text" in labels and weights.any():
             copies = (cut_down(example, page, random) for _ in range(SHORT_COPIES))
@@ -78,7 +83,7 @@ def cut_down(example, page, random):
     targets = example.targets[kept]
     return replace(
         example,
-        graph=graph_of(replace(page, outline=small)),
+        graph=graphs_of([replace(page, outline=small)])[0],
         targets=targets,
         weights=weights_of([len(words_of(text)) for text in small.texts], targets),
     )
