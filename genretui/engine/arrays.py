@@ -18,17 +18,19 @@ def document_frequencies(counts: csr_array) -> Ints:
     return df
 
 
-def weighted_sums(counts: csr_array, weights: Floats, *, power: int = 1) -> Floats:
-    """Each row's Σ count^power × weight."""
+def weighted_sums(
+    counts: csr_array, weights: NDArray[np.floating[Any]], *, power: int = 1
+) -> Floats:
+    """Each row's Σ count^power × weight, worked out in the precision of `weights`."""
     sums = []
     for rows, span in _pieces(counts):
         ends = counts.indptr[rows.start : rows.stop + 1]
-        data = counts.data[span].astype(np.float64)
+        data = counts.data[span].astype(weights.dtype)
         if power != 1:
             data **= power
         parts = data, counts.indices[span], ends - ends[0]
         sums.append(csr_array(parts, shape=(len(ends) - 1, counts.shape[1])) @ weights)
-    return np.concatenate(sums)
+    return np.concatenate(sums, dtype=np.float64)
 
 
 def scaled(

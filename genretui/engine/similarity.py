@@ -111,7 +111,8 @@ class Similarity:
 
     def bounds(self, queries: csr_array) -> Bounds:
         """Queries x collection, without a screen: one pass over the counts for each query."""
-        weighted = scaled(queries, inverse(self.lengths(queries)), self._a2).toarray()
+        weighted = scaled(queries, inverse(self.lengths(queries)), self._a2)
+        weighted = weighted.astype(np.float32).toarray()
         dots: Floats = np.array([weighted_sums(self.counts, row) for row in weighted])
         return dots * self.inverse_least_lengths
 

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain
 
@@ -138,9 +139,11 @@ def _load(shelf: Shelf, key: str) -> tuple[list[PageKeys], TermCounts]:
     if (arrays := shelf.get(key)) is None:
         return [], stack([])
     columns, row_ends, data, page_keys, joined_terms = arrays
-    held = list(map(tuple, json.loads(array_text(page_keys))))
-    terms = array_text(joined_terms).splitlines()
-    counts = csr_array((data.astype(np.int32), columns, row_ends), shape=(len(held), len(terms)))
+    with ThreadPoolExecutor(1) as aside:  # numpy widens the counts while Python makes the strings.
+        widened = aside.submit(data.astype, np.int32)
+        held = list(map(tuple, json.loads(array_text(page_keys))))
+        terms = array_text(joined_terms).splitlines()
+    counts = csr_array((widened.result(), columns, row_ends), shape=(len(held), len(terms)))
     return held, TermCounts(terms, counts)
 
 

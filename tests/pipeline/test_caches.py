@@ -82,3 +82,11 @@ def test_a_damaged_cache_is_rebuilt(library):
     before = results(library)
     library.database.rows("UPDATE cache SET value = substr(value, 9)")
     assert results(library) == before
+
+
+def test_a_report_without_knn_finds_the_same_neighbours(library):
+    library.artists.relabel("Artist 001", ["punk"])
+    analysis = api.Analysis(library)
+    nearest = api.build_report(analysis, ["nb"]).nearest
+    assert "Artist 001" in nearest
+    assert nearest == {name: analysis.neighbours(name, k=3).neighbours for name in nearest}
