@@ -84,10 +84,10 @@ def off_topic(reading: Reading, topic: Topic, *, vouched_for: bool) -> str | Non
     enough = 1 if places and places[0] < _OPENING else 2
     if not in_title and mentions < max(enough, len(reading.text.split()) // _WORDS_A_MENTION):
         return "names the artist only in passing"
-    whole = f"{reading.title}\n{reading.text}"
-    rest = folded(names.without(whole))
     if not topic.in_known_language:
         return None
+    whole = f"{reading.title}\n{reading.text}"
+    rest = folded(names.without(whole))
     if not vouched_for:
         return None if _dwells_on_music(rest) else _NAMESAKE
     if words.MUSIC.search(rest):

@@ -81,7 +81,8 @@ class Lookup:
             await self._explore(link.title, source, depth)
         others = [x for x in links if (is_list or x.in_hatnote) and x not in namesakes]
         if self._musicians:  # Only for the likes of “Ada Quill, a singer known as Lantern”.
-            others = [link for link in others if Names([self._name]).are_in(_beside(link))]
+            names = Names([self._name])
+            others = [link for link in others if names.are_in(_beside(link))]
         for link in _with(Subject.MUSICIAN, others)[:_MOST_UNDESCRIBED]:
             await self._try_stage_name(link.title, source)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from genretui.core.groups import groups_past
 from genretui.core.limits import MIB
 from genretui.core.pages import HTML_TYPES, Extraction, doc_type_of
 from genretui.core.settings import METHODS, checked_choice
@@ -32,7 +33,7 @@ def extract_many(pages: Sequence[Saved], method: str = "auto") -> list[Extractio
     with _chooser(method) as choose:
         return [
             extraction
-            for group in _groups(pages)
+            for group in groups_past(_GROUP_BYTES, pages, lambda page: len(page[0]))
             for extraction in extract_with(choose, group, fold_menus=method == "auto")
         ]
 
@@ -42,18 +43,6 @@ def extract_with(choose: Chooser, pages: Sequence[Saved], *, fold_menus: bool) -
     parsed = [parse(decode(*page), fold_menus=fold_menus) for page in web_pages]
     extracted = map(_from_html, parsed, choose(parsed))
     return [next(extracted) if _is_html(page) else _from_other(*page) for page in pages]
-
-
-def _groups(pages: Sequence[Saved]) -> Iterator[list[Saved]]:
-    group: list[Saved] = []
-    size = 0
-    for page in pages:
-        group.append(page)
-        size += len(page[0])
-        if size > _GROUP_BYTES:
-            yield group
-            group, size = [], 0
-    yield group
 
 
 def _is_html(page: Saved) -> bool:

@@ -72,8 +72,7 @@ def read_chunks(path: Path, limit: int) -> Generator[bytes]:
                 yield from capped(_gunzipped(file, path), limit, path)
             else:
                 check_size(size, limit, path)
-                chunk = min(size or MIB, MIB)  # A pipe has no size.
-                yield from capped(iter(partial(file.read, chunk), b""), limit, path)
+                yield from capped(iter(partial(file.read, MIB), b""), limit, path)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from genretui.core.groups import groups_past
 from genretui.text.matrix import TermCounts
 
 # Lower-cases ASCII and zeroes its separators, except the three that can join a following mark.
@@ -32,7 +33,8 @@ def chunks_of(text: str) -> Iterator[str]:
 def count_chunks(texts: Iterable[str]) -> TermCounts:
     """One row a text."""
     number_of: defaultdict[bytes, int] = defaultdict(count().__next__)
-    counted = [_count_group(group, number_of) for group in _groups(map(_folded, texts))]
+    groups = groups_past(_GROUP_BYTES, map(_folded, texts), len)
+    counted = [_count_group(group, number_of) for group in groups]
     keys, counts, row_sizes = map(np.concatenate, zip(*counted, strict=True))
     distinct, columns = np.unique(keys, return_inverse=True)
 
@@ -46,18 +48,6 @@ def count_chunks(texts: Iterable[str]) -> TermCounts:
 
 def _folded(text: str) -> bytes:
     return text.encode(errors="replace").translate(_FOLD)
-
-
-def _groups(texts: Iterable[bytes]) -> Iterator[list[bytes]]:
-    group: list[bytes] = []
-    size = 0
-    for text in texts:
-        group.append(text)
-        size += len(text)
-        if size > _GROUP_BYTES:
-            yield group
-            group, size = [], 0
-    yield group
 
 
 def _count_group(
