@@ -4,18 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from genretui.core.errors import GenretuiError
-    from genretui.core.settings import CrawlSettings, Settings, TextOptions, TrainOptions
-    from genretui.library.dump import dump
-    from genretui.library.importing import import_paths, library_from
-    from genretui.library.store import Library, default_library_path
-    from genretui.library.undo import Undo
-    from genretui.pipeline.analysis import Analysis
-    from genretui.pipeline.background.crew import Background
-    from genretui.pipeline.background.edits import Edits
-    from genretui.pipeline.background.jobs import Answer, Jobs
-    from genretui.pipeline.background.worker import Worker
-    from genretui.pipeline.crawling import (
+    from genretui.actions.crawling import (
         ambiguities,
         crawl,
         leaves_loopback,
@@ -23,23 +12,34 @@ if TYPE_CHECKING:
         settle,
         twins,
     )
-    from genretui.pipeline.estimator import Classifier
-    from genretui.pipeline.extraction import extract_files
-    from genretui.pipeline.model_files import SavedModel, load_model, train
-    from genretui.pipeline.outsiders import read_artists, read_outsiders
-    from genretui.pipeline.reporting import build_report
-    from genretui.pipeline.tagging import accept
+    from genretui.actions.edits import accept
+    from genretui.actions.external_texts import read_artists, read_outsiders
+    from genretui.actions.extraction import extract_files
+    from genretui.analysis.analysis import Analysis
+    from genretui.analysis.estimator import Classifier
+    from genretui.analysis.model_files import SavedModel, load_model, train
+    from genretui.analysis.reporting import build_report
+    from genretui.core.errors import GenretuiError
+    from genretui.core.settings import CrawlSettings, Settings, TextOptions, TrainOptions
+    from genretui.importing.dump import dump
+    from genretui.importing.importer import import_paths, library_from
+    from genretui.library.store import Library, default_library_path
+    from genretui.library.undo import Undo
+    from genretui.ui.workers.crew import Background
+    from genretui.ui.workers.edits import Edits
+    from genretui.ui.workers.jobs import Answer, Jobs
+    from genretui.ui.workers.worker import Worker
 
 _HOMES = {
     "core.errors": ("GenretuiError",),
     "core.settings": ("CrawlSettings", "Settings", "TextOptions", "TrainOptions"),
-    "library.dump": ("dump",),
-    "library.importing": ("import_paths", "library_from"),
+    "importing.dump": ("dump",),
+    "importing.importer": ("import_paths", "library_from"),
     "library.store": ("Library", "default_library_path"),
     "library.undo": ("Undo",),
-    "pipeline.analysis": ("Analysis",),
-    "pipeline.background.crew": ("Background",),
-    "pipeline.crawling": (
+    "analysis.analysis": ("Analysis",),
+    "ui.workers.crew": ("Background",),
+    "actions.crawling": (
         "ambiguities",
         "crawl",
         "leaves_loopback",
@@ -47,15 +47,15 @@ _HOMES = {
         "settle",
         "twins",
     ),
-    "pipeline.background.edits": ("Edits",),
-    "pipeline.background.jobs": ("Answer", "Jobs"),
-    "pipeline.background.worker": ("Worker",),
-    "pipeline.estimator": ("Classifier",),
-    "pipeline.extraction": ("extract_files",),
-    "pipeline.model_files": ("SavedModel", "load_model", "train"),
-    "pipeline.outsiders": ("read_artists", "read_outsiders"),
-    "pipeline.tagging": ("accept",),
-    "pipeline.reporting": ("build_report",),
+    "ui.workers.edits": ("Edits",),
+    "ui.workers.jobs": ("Answer", "Jobs"),
+    "ui.workers.worker": ("Worker",),
+    "analysis.estimator": ("Classifier",),
+    "actions.extraction": ("extract_files",),
+    "analysis.model_files": ("SavedModel", "load_model", "train"),
+    "actions.external_texts": ("read_artists", "read_outsiders"),
+    "actions.edits": ("accept",),
+    "analysis.reporting": ("build_report",),
 }
 
 __all__ = [

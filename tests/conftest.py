@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 # No test may reach the default wiki. Those that crawl by name start their own on loopback.
 os.environ["GENRETUI_WIKI"] = "http://127.0.0.1:9/wiki/"
+os.environ["GENRETUI_MUSICBRAINZ"] = os.environ["GENRETUI_WIKIDATA"] = "off"
 
 settings.register_profile(
     "seeded",

@@ -17,10 +17,12 @@ MAY_IMPORT = {
     "extract": set(),
     "text": set(),
     "engine": set(),
-    "pipeline": {"library", "crawl", "extract", "text", "engine"},
+    "importing": {"library"},
+    "analysis": {"library", "extract", "text", "engine"},
+    "actions": {"library", "importing", "crawl", "extract", "analysis"},
     "report": set(),
-    "ui": {"api", "report", "demo"},
-    "commands": {"api", "report", "demo", "ui"},
+    "ui": {"api", "library", "importing", "extract", "analysis", "actions", "report", "demo"},
+    "commands": {"api", "library", "importing", "analysis", "actions", "report", "demo", "ui"},
     "demo": set(),
 }
 

@@ -1,1 +1,1 @@
-"""The SQLite file: artists, genres, pages and caches, with import and dump."""
+"""The SQLite file: artists, genres, pages, crawl records, caches and the history of edits."""

@@ -5,8 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 from genretui import api
+from genretui.actions import extraction
 from genretui.commands.main import main
-from genretui.pipeline import extraction
 from tests.extract.pages import PROSE, magazine, paragraphs
 
 ENGLISH = PROSE["en"]

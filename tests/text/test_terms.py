@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from genretui.analysis.vocabulary import count_texts, prepare
 from genretui.core.errors import OptionError
 from genretui.core.settings import Settings, TextOptions
-from genretui.pipeline.vocabulary import count_texts, prepare
 from genretui.text import chunks
 from genretui.text.tokens import tokens
 from tests.engine import slow

@@ -9,7 +9,7 @@ import pytest
 
 from genretui import api
 from genretui.core.errors import GenretuiError, NotFoundError
-from genretui.pipeline.background.worker import Hand
+from genretui.ui.workers.worker import Hand
 
 
 class Chores(Hand):

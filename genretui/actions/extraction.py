@@ -1,0 +1,62 @@
+"""The main text of saved pages, on all cores."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from os import PathLike, fspath
+
+from genretui.analysis.workers import Workers, seconds_a_page
+from genretui.core.errors import InputError
+from genretui.core.pages import Extraction, Page
+from genretui.core.settings import METHODS, checked_choice
+from genretui.importing.files import read_page
+
+_FILES_A_BATCH = 32
+
+
+@dataclass(frozen=True)
+class ExtractedFile:
+    file: str
+    """As it was given."""
+    title: str = ""
+    text: str = ""
+    error: str | None = None
+    """Why the file could not be read."""
+
+
+def extract_files(
+    paths: Iterable[str | PathLike[str]], method: str = "auto"
+) -> Iterator[ExtractedFile]:
+    """One result a file, in order. A file that cannot be read does not stop the others."""
+    work = partial(_extract_batch, method=checked_choice(method, METHODS, "method"))
+    files = [fspath(path) for path in paths]
+    batches = [files[at : at + _FILES_A_BATCH] for at in range(0, len(files), _FILES_A_BATCH)]
+    seconds = len(files) * seconds_a_page(method) if len(batches) > 1 else 0
+    # Files are read here, because a pipe such as /dev/stdin is not the same in a worker.
+    read = ([(file, _read(file)) for file in batch] for batch in batches)
+    for results in Workers().map(work, read, seconds=seconds):
+        yield from results
+
+
+def _read(file: str) -> Page | InputError:
+    try:
+        return read_page(file)
+    except InputError as error:
+        return error
+
+
+def _extract_batch(batch: list[tuple[str, Page | InputError]], method: str) -> list[ExtractedFile]:
+    from genretui.extract.main_text import extract_many
+
+    pages = [(page.body or b"", page.content_type) for _, page in batch if isinstance(page, Page)]
+    extractions = iter(extract_many(pages, method))
+    return [
+        _result(file, next(extractions))
+        if isinstance(page, Page)
+        else ExtractedFile(file, error=str(page))
+        for file, page in batch
+    ]
+
+
+def _result(file: str, extraction: Extraction) -> ExtractedFile:
+    return ExtractedFile(file, extraction.title, extraction.text)

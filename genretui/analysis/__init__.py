@@ -1,0 +1,1 @@
+"""Questions about one state of a library: evaluation, predictions, explanations, neighbours."""

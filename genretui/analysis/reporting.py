@@ -1,0 +1,60 @@
+"""Gathering all that the markdown report shows."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from genretui.analysis.analysis import Analysis
+from genretui.core.artists import Artist
+from genretui.core.errors import NotEnoughDataError
+from genretui.core.results import Evaluation, ModelResult, Neighbour, Report
+from genretui.core.settings import checked_models, voters_of
+
+_NEIGHBOURS_SHOWN = 3
+
+
+def build_report(
+    analysis: Analysis,
+    models: Iterable[str] = (),
+    notice: str | None = None,
+) -> Report:
+    models = checked_models(models)
+    # First, as its search for neighbours is the widest and serves all that follow.
+    accuracy_by_k = analysis.accuracy_by_k() if any(map(voters_of, models)) else {}
+    evaluation = analysis.evaluate(models)
+    documents = analysis.snapshot.documents
+    unlabelled = [document.artist for document in documents if not document.genres]
+    return Report(
+        evaluation=evaluation,
+        names_hidden=_with_names_hidden(analysis, models),
+        accuracy_by_k=accuracy_by_k,
+        nearest=_neighbours_of_misclassified(analysis, evaluation),
+        telling_terms=analysis.telling_terms(),
+        artists=tuple(Artist(d.artist, d.genres, d.accepted, len(d.page_keys)) for d in documents),
+        unlabelled={model: tuple(analysis.classify(unlabelled, model)) for model in models},
+        notice=notice,
+    )
+
+
+def _with_names_hidden(analysis: Analysis, models: Sequence[str]) -> dict[str, ModelResult]:
+    if analysis.settings.text.hide_genres:
+        return {}
+    try:
+        return {
+            result.model: result
+            for result in analysis.with_genres_hidden().evaluate(models).results
+        }
+    except NotEnoughDataError:  # The texts held nothing but the genres' names.
+        return {}
+
+
+def _neighbours_of_misclassified(
+    analysis: Analysis, evaluation: Evaluation
+) -> dict[str, tuple[Neighbour, ...]]:
+    correct = [[p.correct for p in result.predictions] for result in evaluation.results]
+    members = np.flatnonzero(~np.all(correct, axis=0))
+    nearest = analysis.validator.nearest_to(members, _NEIGHBOURS_SHOWN)
+    found = analysis.finder.of_members(members, nearest)
+    return dict(
+        zip((analysis.dataset.names[member] for member in members.tolist()), found, strict=True)
+    )

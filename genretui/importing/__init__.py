@@ -1,0 +1,1 @@
+"""Lists, folders and dumps into a library, and dumps out of it."""

@@ -1,0 +1,144 @@
+"""CSV, TSV and lists of one name a line."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import Literal
+
+from genretui.core.errors import InputError
+from genretui.importing.formats.columns import (
+    SAMPLE_ROWS,
+    Row,
+    from_content,
+    from_header,
+    header_key,
+)
+from genretui.importing.formats.entries import Entry, Remarks, fault, place_of
+from genretui.importing.formats.tables import read_table
+
+_SEPARATORS = "\t,;|"
+_ONE_COLUMN = "\x1f"
+"""A separator that no list holds, so that a whole line is one cell."""
+_EXCEL_HINT = re.compile(r'\A"?sep=."?(?=[\r\n])', re.IGNORECASE)
+# iTunes quotes nothing, so a quote that opens one of its cells may never be closed.
+_OPEN_QUOTE_THEN_TAB = re.compile(rb'"(?<![^\t\r\n]")[^"\t\r\n]+\t[^"\r\n]*(?![^\r\n])')
+
+
+def read_delimited(path: Path, text: str, remarks: Remarks, *, is_csv: bool) -> Iterator[Entry]:
+    """A file that is not named as CSV is a list of names, unless it is plainly a table."""
+    # Joined files hold a byte-order mark each, and DOS ends a file with Ctrl-Z.
+    data = _EXCEL_HINT.sub("", text).replace("\n\ufeff", "\n").rstrip("\x1a").encode()
+    samples = {separator: _sample(path, data, separator) for separator in _SEPARATORS}
+    headed = {
+        separator: columns
+        for separator, sample in samples.items()
+        if (columns := from_header(sample))
+        and columns.width > 1
+        and (is_csv or separator == "\t" or len(columns.indices) > 1)
+    }
+    if headed:
+        separator = max(headed, key=lambda separator: len(headed[separator].indices))
+        return read_table(path, _rows(path, data, separator), headed[separator], remarks)
+    if not is_csv and not _share_split(samples["\t"]) > 0.5:
+        return _read_names(path, data, remarks)
+    separator = _ONE_COLUMN
+    columns = from_header(_sample(path, data, separator))
+    if not columns:
+        separator = _separator_without_header(path, samples)
+        sample = list(islice(_rows(path, data, separator), SAMPLE_ROWS))
+        if not sample:
+            return iter(())
+        columns = from_content(str(path), sample)
+    return read_table(path, _rows(path, data, separator), columns, remarks)
+
+
+def _read_names(path: Path, data: bytes, remarks: Remarks) -> Iterator[Entry]:
+    names = ((number, line) for number, line in enumerate(_lines(data), 1) if line.strip())
+    for position, (number, name) in enumerate(names):
+        if position == 0 and header_key(name) in ("artist", "artists", "artistname"):
+            remarks.skip("heading(s)")
+        else:
+            yield Entry(place_of(path, number), name)
+
+
+def _separator_without_header(path: Path, samples: dict[str, list[Row]]) -> str:
+    separator = max(samples, key=lambda s: (_share_split(samples[s]), not _as_in_prose(samples[s])))
+    sample = samples[separator]
+    split = [row for row in sample if len(row.cells) > 1]
+    if not split:
+        return _ONE_COLUMN
+    # "Salt, Smoke & Rain" among plain names may be one name, or a name and a genre.
+    share = _share_split(sample)
+    if separator != "\t" and share < 1 and (share <= 0.5 or _as_in_prose(sample)):
+        raise fault(
+            place_of(path, split[0].line),
+            f"It is not clear whether “{separator}” is part of a name or starts a column. "
+            f"Add a first row: artist{separator}genre, or just artist.",
+        )
+    return separator
+
+
+def _as_in_prose(sample: list[Row]) -> bool:
+    return any(cell.startswith(" ") for row in sample for cell in row.cells[1:])
+
+
+def _share_split(sample: list[Row]) -> float:
+    return sum(len(row.cells) > 1 for row in sample) / max(len(sample), 1)
+
+
+def _sample(path: Path, data: bytes, separator: str) -> list[Row]:
+    """The first rows, as far as this separator makes sense of them."""
+    sample: list[Row] = []
+    with suppress(InputError):
+        sample.extend(islice(_rows(path, data, separator), SAMPLE_ROWS))
+    return sample
+
+
+def _rows(path: Path, data: bytes, separator: str) -> Iterator[Row]:
+    """Those that are not blank."""
+    record: list[str] = []
+
+    def remembered_lines() -> Iterator[str]:
+        for text in _lines(data):
+            record.append(text)
+            yield text
+
+    is_unquoted = separator == "\t" and _OPEN_QUOTE_THEN_TAB.search(data)
+    reader = csv.reader(
+        remembered_lines(),
+        delimiter=separator,
+        quoting=csv.QUOTE_NONE if is_unquoted else csv.QUOTE_MINIMAL,
+        skipinitialspace=f'{separator} "'.encode() in data,
+        strict=True,
+    )
+    while True:
+        line = reader.line_num + 1
+        record.clear()
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if len(record[-1]) > csv.field_size_limit():
+                raise fault(place_of(path, line), "A cell is too long.") from error
+            if len(record) > 1 or record[0].count('"') % 2:
+                raise fault(place_of(path, line), "A double quote is not closed.") from error
+            cells = _typed_by_hand(record[0], separator)
+        if any(map(str.strip, cells)):
+            yield Row(line, cells)
+
+
+def _typed_by_hand(line: str, separator: str) -> list[str]:
+    """After a closing quote comes either padding, or the rest of "Weird Al" Yankovic."""
+    unpadded = re.sub(rf'" +(?=[{separator}\r\n]|$)', '"', line)
+    quoting: Literal[0, 3] = csv.QUOTE_NONE if unpadded == line else csv.QUOTE_MINIMAL
+    return next(csv.reader([unpadded], delimiter=separator, quoting=quoting, skipinitialspace=True))
+
+
+def _lines(data: bytes) -> Iterator[str]:
+    # A StringIO would hold four bytes for each character.
+    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")

@@ -1,0 +1,55 @@
+"""Which reader a file needs."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+from genretui.core.errors import InputError
+from genretui.core.limits import MAX_STREAM_BYTES, MAX_TABLE_BYTES
+from genretui.importing import files
+from genretui.importing.formats import json_lines
+from genretui.importing.formats.entries import Entry, Remarks, fault, place_of
+
+_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_CSV_SUFFIXES = (".csv", ".tsv", ".tab")
+_TEXT_SUFFIXES = (*_JSON_SUFFIXES, *_CSV_SUFFIXES, ".txt")
+_CODE_FENCE = re.compile(r"```\w*(\r?\n.*\n)```\s*", re.DOTALL)  # Pasted from a chat.
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+_WHOLE_ROW = re.compile(rb'(\xef\xbb\xbf)?\s*\{[ \t]*"[^\n]*+(?<=\})\n|\s*\{[ \t]*"[^\n]*+\Z')
+_MARKUP_START = re.compile(r"\s*<(\?xml|!doctype|html)", re.IGNORECASE)
+_FORMATS = "Save it as CSV, .xlsx, JSON Lines or plain text."
+
+
+def read_list(path: Path, remarks: Remarks) -> Iterator[Entry]:
+    name = path.name.lower().removesuffix(".gz")
+    rest = files.read_chunks(path, MAX_STREAM_BYTES)
+    head = next(rest, b"")
+    chunks = chain([head], rest)
+    if _WHOLE_ROW.match(head.replace(b"\r\n", b"\n", 1)):
+        return json_lines.read_lines(path, chunks, remarks)
+    if path.is_file():
+        files.check_size(path.stat().st_size, MAX_TABLE_BYTES, path)
+    data = b"".join(files.capped(chunks, MAX_TABLE_BYTES, path))
+    if data.startswith(b"PK\x03\x04"):
+        from genretui.importing.formats.workbooks import read_workbook
+
+        return read_workbook(path, data, remarks)
+    if files.is_binary(data) and not name.endswith(_TEXT_SUFFIXES):
+        raise InputError(f"{path} is not a list that genretui reads. {_FORMATS}")
+    text = files.text_of(data)
+    if (nul := text.find("\0")) >= 0:
+        place = place_of(path, text.count("\n", 0, nul) + 1)
+        raise fault(place, "There is a NUL character, which text does not have. Save it as UTF-8.")
+    if fenced := _CODE_FENCE.fullmatch(text):
+        text = fenced[1]
+    if name.endswith(_JSON_SUFFIXES) or _JSON_START.match(text):
+        return json_lines.read_text(path, text, remarks)
+    if name.endswith(files.HTML_SUFFIXES) or _MARKUP_START.match(text):
+        raise InputError(
+            f"{path} is a page, not a list of artists. "
+            "Put it in a folder such as pages/ARTIST/, and import pages."
+        )
+    from genretui.importing.formats.delimited import read_delimited
+
+    return read_delimited(path, text, remarks, is_csv=name.endswith(_CSV_SUFFIXES))

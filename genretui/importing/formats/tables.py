@@ -1,0 +1,103 @@
+"""A table's rows as entries, whether they come from CSV or a workbook."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from genretui.core import cells
+from genretui.core.errors import InputError
+from genretui.core.pages import Page
+from genretui.core.urls import checked_url
+from genretui.importing.files import read_page
+from genretui.importing.formats.columns import Columns, Row
+from genretui.importing.formats.entries import Entry, Remarks, fault, place_of
+from genretui.importing.formats.tracks import read_tracks
+
+_BETWEEN_URLS = re.compile(r"[\s;|]+(?=https?://|www\.)|,\s+(?=https?://|www\.)", re.IGNORECASE)
+_NO_VALUE = {"-", "–", "—", "n/a", "#n/a", "na", "null", "nan", "\\n"}
+_SHORT_TYPES = {"html": "text/html", "htm": "text/html", "text": "text/plain", "txt": "text/plain"}
+
+
+def read_table(
+    path: Path, rows: Iterable[Row], columns: Columns, remarks: Remarks
+) -> Iterator[Entry]:
+    rows = _data_rows(path, rows, columns, remarks)
+    if columns.tracks:
+        remarks.notes.append(f"Read {path.name} as one row a track.")
+        yield from read_tracks(path, rows, columns, remarks)
+        return
+    if not columns.header and columns.indices["genre"]:
+        remarks.notes.append(f"{path.name} has no header: every row was read as artist, genre.")
+    if unused := columns.unused():
+        remarks.notes.append(f"Not read from {path.name}: {', '.join(unused)}.")
+    for row in rows:
+        place = place_of(path, row.line)
+        try:
+            entry = _entry(place, path, row, columns)
+        except InputError as error:
+            raise fault(place, error) from error
+        if entry.artist:
+            yield entry
+        elif entry.genres or entry.urls or entry.page:
+            raise fault(place, "The row has no artist.")
+        else:
+            remarks.skip("row(s) with no artist")
+
+
+def _data_rows(
+    path: Path, rows: Iterable[Row], columns: Columns, remarks: Remarks
+) -> Iterator[Row]:
+    header = columns.header
+    for row in rows:
+        if header and row.line < header.line:
+            remarks.skip("line(s) above the header")
+        elif header and row.cells == header.cells and (row == header or columns.width > 1):
+            continue  # Joined files repeat their header.
+        elif _overflows(row, columns.width):
+            raise fault(
+                place_of(path, row.line),
+                f"The row has {len(row.cells)} cells where the table has {columns.width}. "
+                "Put double quotes around a value that holds the separator.",
+            )
+        else:
+            yield row
+
+
+def _overflows(row: Row, width: int) -> bool:
+    """Spare blank cells are harmless, except after `Tyler, The Creator`."""
+    if len(row.cells) <= width:
+        return False
+    as_in_prose = any(cell.startswith(" ") and cell.strip() for cell in row.cells[1:2])
+    return as_in_prose or any(cell.strip() for cell in row.cells[width:])
+
+
+def _entry(place: str, path: Path, row: Row, columns: Columns) -> Entry:
+    def values(role: str) -> list[str]:
+        held = columns.all(role, row)
+        return [cells.unguarded(cell) for cell in held if cell.lower() not in _NO_VALUE]
+
+    entry = Entry(
+        place,
+        artist=cells.unguarded(columns.first("artist", row)),
+        genres=[genre for cell in values("genre") for genre in cells.split(cell)],
+        accepted=[genre for cell in values("accepted") for genre in cells.split(cell)],
+        urls=[url for cell in values("url") for url in _BETWEEN_URLS.split(cell)],
+    )
+    if files := values("file"):
+        entry.source = files[0]
+        entry.page = _saved_page(path.parent, files[0], "".join(values("doc_type")[:1]))
+        if entry.urls:
+            entry.page = replace(entry.page, url=checked_url(entry.urls[0]))
+            entry.urls = entry.urls[1:]
+    return entry
+
+
+def _saved_page(folder: Path, name: str, doc_type: str) -> Page:
+    content_type = _SHORT_TYPES.get(doc_type.lower().lstrip("."), doc_type)
+    if content_type and "/" not in content_type:
+        raise InputError(f"“{doc_type}” is not a media type, such as text/html.")
+    file = folder / name.replace("\\", "/")
+    if not file.is_file():
+        raise InputError(f"There is no file {file}.")
+    return read_page(file, content_type)

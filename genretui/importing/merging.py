@@ -1,0 +1,147 @@
+"""Putting entries into the library, and counting what that changes."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+from functools import cache
+
+from genretui.core.errors import InputError
+from genretui.core.imports import ImportSummary
+from genretui.core.names import artist_key, checked_name
+from genretui.core.pages import Origin, Outcome, Page
+from genretui.importing.files import file_key
+from genretui.importing.formats.entries import Entry, Remarks, fault
+from genretui.library.bodies import Packed
+from genretui.library.pages import HeldPage
+from genretui.library.store import Library
+
+
+class Merger:
+    """Serves one import, inside its transaction."""
+
+    def __init__(self, library: Library, *, relabel: bool) -> None:
+        self._library = library
+        self._database = library.database
+        self._relabel = relabel
+        self._ids: dict[str, int] = dict(self._database.rows("SELECT key, id FROM artists"))
+        self._old_artists = set(self._ids.values())
+        self._named_by_files = self._find_named_by_files()
+        self._genre_id = cache(library.genres.ensure)
+        # Rows may repeat an artist, so its genres are gathered, and written at the end.
+        self._given: defaultdict[int, dict[int, None]] = defaultdict(dict)
+        self._accepted: defaultdict[int, dict[int, None]] = defaultdict(dict)
+        self._seen: set[int] = set()
+        self._changed: set[int] = set()
+        self._filled_pages: set[int] = set()  # Those that hold what this import gave them.
+        self._counts: Counter[str] = Counter()
+
+    def add(self, entry: Entry, packed: Packed | None) -> None:
+        changes = self._database.changes
+        try:
+            artist_id = self._artist_id(checked_name(entry.artist))
+            if entry.page:
+                self._add_page(artist_id, entry, entry.page, packed)
+            for url in entry.urls:
+                self._counts["urls_added"] += self._library.pages.give_url(artist_id, url)
+            for wiki, finding in entry.lookups.items():
+                self._database.rows(
+                    "INSERT OR IGNORE INTO lookups VALUES (?, ?, ?)", artist_id, wiki, finding
+                )
+            if self._database.changes != changes:
+                self._changed.add(artist_id)
+            for genre in entry.genres:
+                if genre not in entry.accepted:
+                    self._given[artist_id][self._genre_id(genre)] = None
+            for genre in entry.accepted:
+                self._accepted[artist_id][self._genre_id(genre)] = None
+        except InputError as error:
+            raise fault(entry.place, error) from error
+        self._seen.add(artist_id)
+
+    def finish(self, remarks: Remarks) -> ImportSummary:
+        self._write_labels()
+        if remarks.method not in (None, self._library.method):
+            self._library.method = remarks.method
+            remarks.notes.append(f"The extraction method is now {remarks.method}.")
+        old = self._seen & self._old_artists
+        return ImportSummary(
+            artists_added=len(self._seen - old),
+            artists_changed=len(old & self._changed),
+            artists_unchanged=len(old - self._changed),
+            pages_added=self._counts["pages_added"],
+            pages_changed=self._counts["pages_changed"],
+            urls_added=self._counts["urls_added"],
+            skipped={what: count for what, count in remarks.skipped.items() if count},
+            notes=tuple(remarks.notes),
+        )
+
+    def _artist_id(self, name: str) -> int:
+        key = artist_key(name)
+        if key not in self._ids:
+            if self._named_by_files and (old := self._named_by_files.pop(file_key(name), None)):
+                self._library.artists.rename(old, name)
+                self._ids[key] = self._ids.pop(artist_key(old))
+            else:
+                self._ids[key] = self._library.artists.insert(name)
+        return self._ids[key]
+
+    def _find_named_by_files(self) -> dict[str, str]:
+        """Artists such as `eric_clapton`, who take their real name when a list brings it."""
+        rows = self._database.rows(
+            """SELECT name FROM artists WHERE instr(name, '_') AND EXISTS (
+                SELECT 1 FROM links WHERE artist_id = id AND origin = ? AND instr(source, name)
+            )""",
+            Origin.IMPORTED.value,
+        )
+        return {file_key(name): name for (name,) in rows}
+
+    def _add_page(self, artist_id: int, entry: Entry, page: Page, packed: Packed | None) -> None:
+        pages = self._library.pages
+        held = pages.held(page.url, packed.digest if packed else None)
+        source = entry.source
+        if held and packed and held.id in self._filled_pages and held.digest != packed.digest:
+            # Two rows give one URL different texts. Both are kept, the later by its content.
+            source, page = page.url or "", replace(page, url=None)
+            held = pages.held(None, packed.digest)
+        page_id = held.id if held else pages.insert(page, packed)
+        renewed = held and page_id not in self._filled_pages and _is_news(page, packed, held)
+        if renewed:
+            pages.store(page, packed)
+        linked = pages.merge_link(
+            artist_id, page_id, entry.origin, entry.outcome, entry.reason, source
+        )
+        if not packed:
+            self._counts["urls_added"] += linked and entry.outcome is Outcome.PENDING
+            return
+        if not held or renewed or held.digest == packed.digest:
+            self._filled_pages.add(page_id)
+        if renewed:
+            pages.keep_where_awaited(page_id)
+        if renewed and held and held.digest:
+            self._counts["pages_changed"] += 1
+        elif (linked or renewed) and entry.outcome is Outcome.KEPT:
+            self._counts["pages_added"] += 1
+
+    def _write_labels(self) -> None:
+        artists = self._library.artists
+        held = artists.label_ids()
+        wanted = {}
+        for artist_id in self._given.keys() | self._accepted.keys():
+            given, accepted = before = held.get(artist_id, ((), ()))
+            if self._relabel and self._given[artist_id]:
+                given, accepted = (), ()
+            given = tuple(dict.fromkeys((*given, *self._given[artist_id])))
+            offered = dict.fromkeys((*accepted, *self._accepted[artist_id]))
+            accepted = tuple(genre for genre in offered if genre not in given)
+            if (given, accepted) != before:
+                wanted[artist_id] = given, accepted
+        artists.set_label_ids(wanted)
+        self._changed.update(wanted)
+
+
+def _is_news(page: Page, packed: Packed | None, held: HeldPage) -> bool:
+    """Whether an imported page should replace the one held. An old dump undoes no newer crawl."""
+    is_older = page.fetched_at is not None and page.fetched_at < (held.fetched_at or 0)
+    if packed is None:
+        return held.digest is None and page.status is not None and not is_older
+    differs = (packed.digest, page.content_type) != (held.digest, held.content_type)
+    return held.digest is None or (differs and not is_older)

@@ -1,1 +1,0 @@
-"""Joins the layers: caches, worker processes and model files."""
