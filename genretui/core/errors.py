@@ -13,6 +13,13 @@ class InputError(GenretuiError):
     """A file or a typed value cannot be read."""
 
 
+class UnreadablePageError(InputError):
+    """One page would take too much memory to read. Work on many pages skips it, and names it.
+
+    The message is the reason alone, such as "it has more than 200,000 tags".
+    """
+
+
 class LibraryError(GenretuiError):
     """The library cannot be opened, read or written."""
 

@@ -8,6 +8,15 @@ MAX_NAME_LENGTH = 1_000
 MAX_PAGE_BYTES = 16 * MIB
 """One page, after decompression, whether crawled or imported."""
 
+MAX_PAGE_TAGS = 200_000
+"""Tags in one page, and elements made from them. Each takes up to 3 kB to parse and score."""
+
+MAX_PAGE_TOKENS = 4_000_000
+"""Tokens in one page. 16 MiB of English has under three million."""
+
+MAX_PAGE_VOCABULARY = 2_000_000
+"""Characters in one page's distinct words, where a distinct word n-gram counts as two."""
+
 MAX_LINE_BYTES = 7 * MAX_PAGE_BYTES
 """One row of JSON Lines. Escapes can make a page six times as long."""
 

@@ -90,6 +90,8 @@ class Extraction:
     title: str = ""
     block_texts: Sequence[str] = ()
     kept: Sequence[bool] = ()
+    error: str | None = None
+    """Why the page could not be read, in which case it has no blocks."""
 
     @property
     def blocks(self) -> tuple[Block, ...]:

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import turbohtml
 from turbohtml import Document, Element
 
+from genretui.core.errors import UnreadablePageError
+from genretui.core.limits import MAX_PAGE_TAGS
 from genretui.extract.mediawiki import is_wiki, wiki_parts
 from genretui.extract.menus import folded_menus, visible_length
 from genretui.extract.outline import Outline, outline_of
@@ -61,8 +64,21 @@ class ParsedPage:
     """Those that were folded into one block each."""
 
 
-def parse(html: str, *, fold_menus: bool = False) -> ParsedPage:
+def parse_html(html: str) -> Document:
+    """Raises `UnreadablePageError` for a page whose tree would take too much memory."""
+    too_many = UnreadablePageError(f"it has more than {MAX_PAGE_TAGS:,} tags")
+    is_large = len(html) > MAX_PAGE_TAGS
+    if is_large and html.count("<") > MAX_PAGE_TAGS:
+        raise too_many
     document = turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
+    # The parser opens unclosed tags such as <b> again in each later paragraph.
+    if is_large and next(islice(document.iter_elements(), MAX_PAGE_TAGS, None), None) is not None:
+        raise too_many
+    return document
+
+
+def parse(html: str, *, fold_menus: bool = False) -> ParsedPage:
+    document = parse_html(html)
     title, description = _title(document), _description(document)
     styles = list(document.iter_elements("style"))
     body = document.find("body") or Element("body")  # A frameset has none.

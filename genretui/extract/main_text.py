@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from genretui.core.errors import UnreadablePageError
 from genretui.core.groups import groups_past
 from genretui.core.limits import MIB
 from genretui.core.pages import HTML_TYPES, Extraction, doc_type_of
@@ -23,7 +24,10 @@ _GROUP_BYTES = 8 * MIB
 
 
 def extract(body: bytes, content_type: str, method: str = "auto") -> Extraction:
-    """HTML gives its main text, plain text gives itself, and other types give nothing."""
+    """HTML gives its main text, plain text gives itself, and other types give nothing.
+
+    A page that cannot be read raises nothing: its `Extraction` has an `error` and no text.
+    """
     return extract_many([(body, content_type)], method)[0]
 
 
@@ -39,14 +43,23 @@ def extract_many(pages: Sequence[Saved], method: str = "auto") -> list[Extractio
 
 
 def extract_with(choose: Chooser, pages: Sequence[Saved], *, fold_menus: bool) -> list[Extraction]:
-    web_pages = [page for page in pages if _is_html(page)]
-    parsed = [parse(decode(*page), fold_menus=fold_menus) for page in web_pages]
+    read = [_read(*page, fold_menus=fold_menus) for page in pages]
+    parsed = [page for page in read if isinstance(page, ParsedPage)]
     extracted = map(_from_html, parsed, choose(parsed))
-    return [next(extracted) if _is_html(page) else _from_other(*page) for page in pages]
+    return [next(extracted) if isinstance(page, ParsedPage) else page for page in read]
 
 
-def _is_html(page: Saved) -> bool:
-    return doc_type_of(page[1]) in HTML_TYPES
+def _read(body: bytes, content_type: str, *, fold_menus: bool) -> ParsedPage | Extraction:
+    """A page with no blocks to choose from is finished here."""
+    doc_type = doc_type_of(content_type)
+    if doc_type == "text/plain":
+        return Extraction("", [decode(body, content_type)], [True])
+    if doc_type not in HTML_TYPES:
+        return Extraction()
+    try:
+        return parse(decode(body, content_type), fold_menus=fold_menus)
+    except UnreadablePageError as error:
+        return Extraction(error=str(error))
 
 
 def _from_html(page: ParsedPage, kept: list[bool]) -> Extraction:
@@ -54,12 +67,6 @@ def _from_html(page: ParsedPage, kept: list[bool]) -> Extraction:
     for _, start, stop in page.outline.spans(page.infoboxes):
         kept[start:stop] = [False] * (stop - start)
     return Extraction(page.title, page.outline.texts, kept)
-
-
-def _from_other(body: bytes, content_type: str) -> Extraction:
-    if doc_type_of(content_type) == "text/plain":
-        return Extraction("", [decode(body, content_type)], [True])
-    return Extraction()
 
 
 _PLAIN_METHODS: dict[str, Callable[[Outline], list[bool]]] = {

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from genretui.core.unicode import HAN_AND_KANA, LAO_BURMESE_KHMER, THAI
 from genretui.extract.outline import Outline
 
 LINE_WIDTH = 80
@@ -11,9 +12,10 @@ MAX_LINK_DENSITY = 0.333333
 
 # Scripts without spaces: about two characters make a word of Chinese or Japanese, and five a word
 # of Thai, Lao, Burmese or Khmer.
-_WIDE = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
-_TOKEN = re.compile(rf"[^\s|•·{_WIDE}{_UNSPACED}]+|[{_WIDE}]{{1,2}}|[{_UNSPACED}]{{1,5}}")
+_ALPHABETS = THAI + LAO_BURMESE_KHMER
+_TOKEN = re.compile(
+    rf"[^\s|•·・{HAN_AND_KANA}{_ALPHABETS}]+|[{HAN_AND_KANA}]{{1,2}}|[{_ALPHABETS}]{{1,5}}"
+)
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 

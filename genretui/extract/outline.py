@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress, count
-from unicodedata import normalize
 
 from turbohtml import Element, Node, Text
+
+from genretui.core.unicode import UNSPACED, normalize
 
 # What a tag does, as bits. Those of all the tags between two blocks make up their gap.
 LINE_BREAK = 1
@@ -22,7 +23,7 @@ _LINK = 32
 _ENDS_BLOCK = LINE_BREAK | BOX
 _SPACER = PICTURE | CONTROL
 _BLANK = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\xad\u200b\u200c\u200d\ufeff"
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")  # Thai, kana and Han.
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _TYPEFACES = ("b", "em", "font", "i", "strong", "u")

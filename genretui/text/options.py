@@ -12,7 +12,7 @@ from genretui.core.names import genre_key
 from genretui.core.settings import TextOptions, checked_choice
 from genretui.text.matrix import TermCounts
 from genretui.text.numbers import number_class
-from genretui.text.tokens import tokens
+from genretui.text.tokens import LONGEST_WORD, tokens
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def root_finder(options: TextOptions) -> Callable[[str], str]:
     """The lemma, then its stem, as far as either is asked for."""
     lemma_of = _lemmatiser(options.lemmas) if options.lemmas else str
     stem_of = _stemmer(options.stem) if options.stem else str
-    return lambda token: stem_of(lemma_of(token)) or token
+    return lambda token: token if len(token) > LONGEST_WORD else stem_of(lemma_of(token)) or token
 
 
 def most_frequent(counted: TermCounts, rows: NDArray[np.intp], how_many: int) -> list[str]:
@@ -80,6 +80,8 @@ def genre_words(genres: Iterable[str], terms: Collection[str], options: TextOpti
 
 
 def _character_runs(word: str, length: int) -> list[str]:
+    if len(word) > LONGEST_WORD:
+        return [word]
     padded = f"_{word}_"
     return [padded[start : start + length] for start in range(max(1, len(padded) - length + 1))]
 

@@ -1,11 +1,14 @@
 """Tokens: runs of letters, digits and marks, case folded, with no accents on Latin letters."""
 
-from unicodedata import normalize
-
 import regex
 
+from genretui.core.unicode import UNSPACED, normalize
+
+LONGEST_WORD = 100
+"""Characters. A longer token is counted whole: it gets no stem, lemma or character n-grams."""
+
 _LATIN_ACCENTS = regex.compile(r"(?<=\p{Latin})\p{M}+")
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー〆]"
+_UNSPACED = f"[{UNSPACED}]"
 _WORDLIKE = r"[\p{L}\p{N}\p{M}]"
 _RUNS = regex.compile(rf"([{_WORDLIKE}&&{_UNSPACED}]+)|([{_WORDLIKE}--{_UNSPACED}]+)", regex.V1)
 
