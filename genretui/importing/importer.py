@@ -1,6 +1,7 @@
 """Importing lists and folders, all or nothing."""
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -8,15 +9,20 @@ from pathlib import Path
 from genretui.core.errors import InputError
 from genretui.core.files import is_database
 from genretui.core.imports import LAYOUTS, ImportSummary
+from genretui.core.limits import MIB
 from genretui.core.progress import OnProgress, Progress, ignore
 from genretui.core.settings import checked_choice
-from genretui.importing.formats.entries import Entry, Remarks
+from genretui.importing.formats.entries import Entry, ImportContext
 from genretui.importing.formats.lists import read_list
-from genretui.importing.merging import Merger
-from genretui.importing.packing import packed_batches
+from genretui.importing.merging import Importer
+from genretui.library.bodies import Packed, Packer
 from genretui.library.store import Library
 
 Paths = Iterable[str | PathLike[str]] | str | PathLike[str]
+Batch = list[tuple[Entry, Packed | None]]
+
+_BATCH_BYTES = MIB
+_BATCH_ENTRIES = 500
 
 
 def import_paths(
@@ -30,20 +36,20 @@ def import_paths(
 ) -> ImportSummary:
     """Genres go after an artist's own, or with `relabel` in their place."""
     layout = layout and checked_choice(layout, LAYOUTS, "layout")
-    remarks = Remarks()
+    context = ImportContext()
     database = library.database
     with database.bulk_load(), database.rehearsal() if dry_run else database.transaction():
-        merger = Merger(library, relabel=relabel)
+        importer = Importer(library, relabel=relabel)
         for path in _lists_first(paths):
             done = 0
-            for batch in packed_batches(_entries(library, path, layout, remarks)):
+            for batch in _compressed_batches(_entries(library, path, layout, context)):
                 for entry, packed in batch:
-                    merger.add(entry, packed)
+                    importer.add(entry, packed)
                 done += len(batch)
                 on_progress(Progress(f"Importing {path.name}", done, 0))
             if not done:
-                remarks.notes.append(f"{path} lists no artists.")
-        return merger.finish(remarks)
+                context.notes.append(f"{path} lists no artists.")
+        return importer.finish(context)
 
 
 @contextmanager
@@ -65,12 +71,43 @@ def _lists_first(paths: Paths) -> list[Path]:
     return sorted((Path(path).expanduser() for path in given), key=Path.is_dir)
 
 
-def _entries(library: Library, path: Path, layout: str | None, remarks: Remarks) -> Iterator[Entry]:
+def _entries(
+    library: Library, path: Path, layout: str | None, context: ImportContext
+) -> Iterator[Entry]:
     if path.is_dir():
         from genretui.importing.formats.folders import Known, read_folder
 
         known = Known.of(library.artists.names(), (genre.name for genre in library.genres.all()))
-        return read_folder(path, layout, known, remarks)
+        return read_folder(path, layout, known, context)
     if is_database(path):
         raise InputError(f"{path} is a database. To copy a library, `dump` it and import the dump.")
-    return read_list(path, remarks)
+    return read_list(path, context)
+
+
+def _compressed_batches(entries: Iterable[Entry]) -> Iterator[Batch]:
+    """Pages are compressed on a second core, just one batch ahead so that memory stays flat."""
+    packer = Packer()
+
+    def pack(batch: list[Entry]) -> Batch:
+        bodies = (entry.page.body if entry.page else None for entry in batch)
+        packed = [None if body is None else packer.pack(body) for body in bodies]
+        return list(zip(batch, packed, strict=True))
+
+    with ThreadPoolExecutor(max_workers=1) as pool:
+        ahead = pool.submit(pack, [])
+        for batch in _batches(entries):
+            ready, ahead = ahead, pool.submit(pack, batch)
+            yield ready.result()
+        yield ahead.result()
+
+
+def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    batch: list[Entry] = []
+    size = 0
+    for entry in entries:
+        batch.append(entry)
+        size += len(entry.page.body or b"") if entry.page else 0
+        if size >= _BATCH_BYTES or len(batch) >= _BATCH_ENTRIES:
+            yield batch
+            batch, size = [], 0
+    yield batch

@@ -9,13 +9,13 @@ from genretui.core.imports import ImportSummary
 from genretui.core.names import artist_key, checked_name
 from genretui.core.pages import Origin, Outcome, Page
 from genretui.importing.files import file_key
-from genretui.importing.formats.entries import Entry, Remarks, fault
+from genretui.importing.formats.entries import Entry, ImportContext, fault
 from genretui.library.bodies import Packed
 from genretui.library.pages import HeldPage
 from genretui.library.store import Library
 
 
-class Merger:
+class Importer:
     """Serves one import, inside its transaction."""
 
     def __init__(self, library: Library, *, relabel: bool) -> None:
@@ -57,11 +57,11 @@ class Merger:
             raise fault(entry.place, error) from error
         self._seen.add(artist_id)
 
-    def finish(self, remarks: Remarks) -> ImportSummary:
+    def finish(self, context: ImportContext) -> ImportSummary:
         self._write_labels()
-        if remarks.method not in (None, self._library.method):
-            self._library.method = remarks.method
-            remarks.notes.append(f"The extraction method is now {remarks.method}.")
+        if context.method not in (None, self._library.method):
+            self._library.method = context.method
+            context.notes.append(f"The extraction method is now {context.method}.")
         old = self._seen & self._old_artists
         return ImportSummary(
             artists_added=len(self._seen - old),
@@ -70,8 +70,8 @@ class Merger:
             pages_added=self._counts["pages_added"],
             pages_changed=self._counts["pages_changed"],
             urls_added=self._counts["urls_added"],
-            skipped={what: count for what, count in remarks.skipped.items() if count},
-            notes=tuple(remarks.notes),
+            skipped={what: count for what, count in context.skipped.items() if count},
+            notes=tuple(context.notes),
         )
 
     def _artist_id(self, name: str) -> int:

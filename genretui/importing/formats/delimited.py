@@ -17,7 +17,7 @@ from genretui.importing.formats.columns import (
     from_header,
     header_key,
 )
-from genretui.importing.formats.entries import Entry, Remarks, fault, place_of
+from genretui.importing.formats.entries import Entry, ImportContext, fault, place_of
 from genretui.importing.formats.tables import read_table
 
 _SEPARATORS = "\t,;|"
@@ -28,7 +28,9 @@ _EXCEL_HINT = re.compile(r'\A"?sep=."?(?=[\r\n])', re.IGNORECASE)
 _OPEN_QUOTE_THEN_TAB = re.compile(rb'"(?<![^\t\r\n]")[^"\t\r\n]+\t[^"\r\n]*(?![^\r\n])')
 
 
-def read_delimited(path: Path, text: str, remarks: Remarks, *, is_csv: bool) -> Iterator[Entry]:
+def read_delimited(
+    path: Path, text: str, context: ImportContext, *, is_csv: bool
+) -> Iterator[Entry]:
     """A file that is not named as CSV is a list of names, unless it is plainly a table."""
     # Joined files hold a byte-order mark each, and DOS ends a file with Ctrl-Z.
     data = _EXCEL_HINT.sub("", text).replace("\n\ufeff", "\n").rstrip("\x1a").encode()
@@ -42,9 +44,9 @@ def read_delimited(path: Path, text: str, remarks: Remarks, *, is_csv: bool) -> 
     }
     if headed:
         separator = max(headed, key=lambda separator: len(headed[separator].indices))
-        return read_table(path, _rows(path, data, separator), headed[separator], remarks)
+        return read_table(path, _rows(path, data, separator), headed[separator], context)
     if not is_csv and not _share_split(samples["\t"]) > 0.5:
-        return _read_names(path, data, remarks)
+        return _read_names(path, data, context)
     separator = _ONE_COLUMN
     columns = from_header(_sample(path, data, separator))
     if not columns:
@@ -53,14 +55,14 @@ def read_delimited(path: Path, text: str, remarks: Remarks, *, is_csv: bool) -> 
         if not sample:
             return iter(())
         columns = from_content(str(path), sample)
-    return read_table(path, _rows(path, data, separator), columns, remarks)
+    return read_table(path, _rows(path, data, separator), columns, context)
 
 
-def _read_names(path: Path, data: bytes, remarks: Remarks) -> Iterator[Entry]:
+def _read_names(path: Path, data: bytes, context: ImportContext) -> Iterator[Entry]:
     names = ((number, line) for number, line in enumerate(_lines(data), 1) if line.strip())
     for position, (number, name) in enumerate(names):
         if position == 0 and header_key(name) in ("artist", "artists", "artistname"):
-            remarks.skip("heading(s)")
+            context.skip("heading(s)")
         else:
             yield Entry(place_of(path, number), name)
 

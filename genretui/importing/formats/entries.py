@@ -28,8 +28,8 @@ class Entry:
 
 
 @dataclass
-class Remarks:
-    """What readers have to say besides entries."""
+class ImportContext:
+    """What the readers of one import share, and what they have to say besides entries."""
 
     skipped: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)

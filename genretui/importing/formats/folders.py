@@ -4,14 +4,42 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from genretui.core.errors import InputError
+from genretui.core.files import is_database
+from genretui.core.limits import MAX_STREAM_BYTES
 from genretui.core.names import artist_key, genre_key
-from genretui.importing.files import file_key, read_page, text_of
-from genretui.importing.formats.entries import Entry, Remarks
-from genretui.importing.formats.walking import PAGE_SUFFIX, Steps, find_pages
+from genretui.importing.files import (
+    HTML_SUFFIXES,
+    file_key,
+    is_binary,
+    read_chunks,
+    read_page,
+    text_of,
+)
+from genretui.importing.formats.entries import Entry, ImportContext
+
+Steps = tuple[str, ...]
+"""A path inside the folder."""
+
+_PAGE_SUFFIX = re.compile(r"(?<=.)\.([sx]?html|htm|txt|md)(\.gz)?$", re.IGNORECASE)
+# A leading dot hides .git, but not ".38 Special" or "...And You Will Know Us".
+_CLUTTER = re.compile(
+    r"\.[_a-z~#].*|~\$.*|.*\.\w+~|__MACOSX|__pycache__|@eaDir|\$RECYCLE\.BIN|Thumbs\.db"
+    r"|desktop\.ini|Icon\r",
+    re.IGNORECASE,
+)
+_NOT_A_PAGE = re.compile(
+    r"\.(css|js|json|jsonl|csv|tsv|xml|svg|rss|mht|mhtml|url|webloc|ini|log|bak|tmp|py|sh|m3u8?"
+    r"|cue|lrc|nfo|jpe?g|png|gif|webp|ico|pdf|docx?|xlsx?|zip|mp[34]|m4a|flac|ogg|wav)(\.gz)?$",
+    re.IGNORECASE,
+)
+_BROWSER_FOLDER = re.compile(
+    r"(.+)[_.-](files|dateien|fichiers|archivos|arquivos|bestanden|file|filer|pliki)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -34,13 +62,15 @@ class Known:
         return matches[0] if len(matches) == 1 else file_name
 
 
-def read_folder(root: Path, layout: str | None, known: Known, remarks: Remarks) -> Iterator[Entry]:
-    pages = list(find_pages(root, remarks))
+def read_folder(
+    root: Path, layout: str | None, known: Known, context: ImportContext
+) -> Iterator[Entry]:
+    pages = list(_find_pages(root, context))
     if not pages:
         raise InputError(f"{root} holds no HTML or text pages.")
     if layout is None:
         layout = _layout_of(root, pages, known)
-        remarks.notes.append(f"Read {root} as {layout}.")
+        context.notes.append(f"Read {root} as {layout}.")
     roles = layout.split("/")
     # Pages may lie in folders of their own, but a file that is an artist has just one place.
     fitting = [
@@ -50,7 +80,7 @@ def read_folder(root: Path, layout: str | None, known: Known, remarks: Remarks) 
     ]
     if not fitting:
         raise InputError(f"No page in {root} fits the layout {layout}.")
-    remarks.skip("file(s) outside the layout", len(pages) - len(fitting))
+    context.skip("file(s) outside the layout", len(pages) - len(fitting))
     numbered = roles[0] == "genre" and _are_numbered(fitting)
     for steps in fitting:
         named = dict(zip(roles, map(_readable, steps), strict=False))
@@ -111,9 +141,58 @@ def _are_numbered(pages: list[Steps]) -> bool:
 
 def _stem(file_name: str) -> str:
     """Only a page's suffix comes off, so that Dr. Dre keeps his name."""
-    return PAGE_SUFFIX.sub("", file_name)
+    return _PAGE_SUFFIX.sub("", file_name)
 
 
 def _readable(name: str) -> str:
     """Archives made on Windows can leave file names that are not UTF-8."""
     return text_of(os.fsencode(name)) if re.search("[\udc80-\udcff]", name) else name
+
+
+def _find_pages(root: Path, context: ImportContext) -> Iterator[Steps]:
+    """In a fixed order. Links are followed, except back to a folder above."""
+
+    def walk(folder: Path, steps: Steps, above: tuple[Path, ...]) -> Iterator[Steps]:
+        items = _items(folder)
+        for item in items:
+            path = Path(item)
+            if _CLUTTER.fullmatch(item.name):
+                context.skip("hidden file(s)")
+            elif not item.is_dir():
+                if item.is_file() and _is_page(path):
+                    yield (*steps, item.name)
+                else:
+                    context.skip("file(s) of other types")
+            elif _belongs_to_a_page(item.name, items, nested=bool(steps)):
+                context.skip("folder(s) of a saved page's parts")
+            elif (real := path.resolve()) not in above:
+                yield from walk(path, (*steps, item.name), (*above, real))
+
+    real_root = root.resolve()
+    return walk(root, (), (real_root, *real_root.parents))
+
+
+def _items(folder: Path) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as items:
+            return sorted(items, key=lambda item: item.name)
+    except OSError as error:
+        raise InputError(f"Cannot read {folder}: {error.strerror}.") from error
+
+
+def _belongs_to_a_page(name: str, siblings: list[os.DirEntry[str]], *, nested: bool) -> bool:
+    """A page may have been renamed since it was saved, so any page beside the folder will do."""
+    found = _BROWSER_FOLDER.fullmatch(name)
+    return found is not None and any(
+        item.name.lower().endswith(HTML_SUFFIXES) and (nested or item.name.startswith(found[1]))
+        for item in siblings
+    )
+
+
+def _is_page(path: Path) -> bool:
+    if _PAGE_SUFFIX.search(path.name):
+        return True
+    if _NOT_A_PAGE.search(path.name) or is_database(path):
+        return False
+    with closing(read_chunks(path, MAX_STREAM_BYTES)) as chunks:
+        return not is_binary(next(chunks, b""))

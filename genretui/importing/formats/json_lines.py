@@ -15,7 +15,7 @@ from genretui.core.pages import Origin, Outcome, Page, doc_type_of
 from genretui.core.settings import METHODS, checked_choice
 from genretui.core.urls import checked_url
 from genretui.importing.files import check_size, content_type_of, text_of
-from genretui.importing.formats.entries import Entry, Remarks, fault, place_of
+from genretui.importing.formats.entries import Entry, ImportContext, fault, place_of
 
 Row = dict[str, Any]
 
@@ -35,12 +35,12 @@ _UTF8_LABEL = re.compile(r"[^;]*;\s*charset=\"?utf-8\"?", re.IGNORECASE)
 _BETWEEN_ROWS = re.compile(r"[\s,\[\]\ufeff\x1a]*")
 
 
-def read_lines(path: Path, chunks: Iterable[bytes], remarks: Remarks) -> Iterator[Entry]:
+def read_lines(path: Path, chunks: Iterable[bytes], context: ImportContext) -> Iterator[Entry]:
     for number, line in _lines(path, chunks):
-        yield from read_text(path, text_of(line), remarks, number)
+        yield from read_text(path, text_of(line), context, number)
 
 
-def read_text(path: Path, text: str, remarks: Remarks, line: int = 1) -> Iterator[Entry]:
+def read_text(path: Path, text: str, context: ImportContext, line: int = 1) -> Iterator[Entry]:
     """Rows one after another or in an array, however they are spread over lines."""
     start = end = 0
     while (gap := _BETWEEN_ROWS.match(text, end)) and gap.end() < len(text):
@@ -49,7 +49,7 @@ def read_text(path: Path, text: str, remarks: Remarks, line: int = 1) -> Iterato
         place = place_of(path, line)
         try:
             row, end = _DECODER.raw_decode(text, start)
-            entry = _entry(place, path, row, remarks)
+            entry = _entry(place, path, row, context)
         except json.JSONDecodeError as error:
             place = place_of(path, line + text.count("\n", start, error.pos))
             raise fault(place, f"This is not JSON. {error.msg}: column {error.colno}.") from error
@@ -86,14 +86,14 @@ def _lines(path: Path, chunks: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
     yield number, bytes(unfinished)
 
 
-def _entry(place: str, path: Path, typed: object, remarks: Remarks) -> Entry | None:
+def _entry(place: str, path: Path, typed: object, context: ImportContext) -> Entry | None:
     if not isinstance(typed, dict):
         raise InputError('A row must be an object, such as {"artist": "Nina Simone"}.')
     row = {key.strip().lower(): value for key, value in typed.items() if value is not None}
     for synonym in _SYNONYMS.keys() & row.keys():
         row.setdefault(_SYNONYMS[synonym], row[synonym])
     if row.keys() == {"method"}:
-        remarks.method = checked_choice(_text(row, "method"), METHODS, "method")
+        context.method = checked_choice(_text(row, "method"), METHODS, "method")
         return None
     if "artist" not in row:
         raise InputError("The row has no “artist”.")

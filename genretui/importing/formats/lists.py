@@ -9,7 +9,7 @@ from genretui.core.errors import InputError
 from genretui.core.limits import MAX_STREAM_BYTES, MAX_TABLE_BYTES
 from genretui.importing import files
 from genretui.importing.formats import json_lines
-from genretui.importing.formats.entries import Entry, Remarks, fault, place_of
+from genretui.importing.formats.entries import Entry, ImportContext, fault, place_of
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _CSV_SUFFIXES = (".csv", ".tsv", ".tab")
@@ -21,20 +21,20 @@ _MARKUP_START = re.compile(r"\s*<(\?xml|!doctype|html)", re.IGNORECASE)
 _FORMATS = "Save it as CSV, .xlsx, JSON Lines or plain text."
 
 
-def read_list(path: Path, remarks: Remarks) -> Iterator[Entry]:
+def read_list(path: Path, context: ImportContext) -> Iterator[Entry]:
     name = path.name.lower().removesuffix(".gz")
     rest = files.read_chunks(path, MAX_STREAM_BYTES)
     head = next(rest, b"")
     chunks = chain([head], rest)
     if _WHOLE_ROW.match(head.replace(b"\r\n", b"\n", 1)):
-        return json_lines.read_lines(path, chunks, remarks)
+        return json_lines.read_lines(path, chunks, context)
     if path.is_file():
         files.check_size(path.stat().st_size, MAX_TABLE_BYTES, path)
     data = b"".join(files.capped(chunks, MAX_TABLE_BYTES, path))
     if data.startswith(b"PK\x03\x04"):
         from genretui.importing.formats.workbooks import read_workbook
 
-        return read_workbook(path, data, remarks)
+        return read_workbook(path, data, context)
     if files.is_binary(data) and not name.endswith(_TEXT_SUFFIXES):
         raise InputError(f"{path} is not a list that genretui reads. {_FORMATS}")
     text = files.text_of(data)
@@ -44,7 +44,7 @@ def read_list(path: Path, remarks: Remarks) -> Iterator[Entry]:
     if fenced := _CODE_FENCE.fullmatch(text):
         text = fenced[1]
     if name.endswith(_JSON_SUFFIXES) or _JSON_START.match(text):
-        return json_lines.read_text(path, text, remarks)
+        return json_lines.read_text(path, text, context)
     if name.endswith(files.HTML_SUFFIXES) or _MARKUP_START.match(text):
         raise InputError(
             f"{path} is a page, not a list of artists. "
@@ -52,4 +52,4 @@ def read_list(path: Path, remarks: Remarks) -> Iterator[Entry]:
         )
     from genretui.importing.formats.delimited import read_delimited
 
-    return read_delimited(path, text, remarks, is_csv=name.endswith(_CSV_SUFFIXES))
+    return read_delimited(path, text, context, is_csv=name.endswith(_CSV_SUFFIXES))

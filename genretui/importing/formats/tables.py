@@ -11,7 +11,7 @@ from genretui.core.pages import Page
 from genretui.core.urls import checked_url
 from genretui.importing.files import read_page
 from genretui.importing.formats.columns import Columns, Row
-from genretui.importing.formats.entries import Entry, Remarks, fault, place_of
+from genretui.importing.formats.entries import Entry, ImportContext, fault, place_of
 from genretui.importing.formats.tracks import read_tracks
 
 _BETWEEN_URLS = re.compile(r"[\s;|]+(?=https?://|www\.)|,\s+(?=https?://|www\.)", re.IGNORECASE)
@@ -20,17 +20,17 @@ _SHORT_TYPES = {"html": "text/html", "htm": "text/html", "text": "text/plain", "
 
 
 def read_table(
-    path: Path, rows: Iterable[Row], columns: Columns, remarks: Remarks
+    path: Path, rows: Iterable[Row], columns: Columns, context: ImportContext
 ) -> Iterator[Entry]:
-    rows = _data_rows(path, rows, columns, remarks)
+    rows = _data_rows(path, rows, columns, context)
     if columns.tracks:
-        remarks.notes.append(f"Read {path.name} as one row a track.")
-        yield from read_tracks(path, rows, columns, remarks)
+        context.notes.append(f"Read {path.name} as one row a track.")
+        yield from read_tracks(path, rows, columns, context)
         return
     if not columns.header and columns.indices["genre"]:
-        remarks.notes.append(f"{path.name} has no header: every row was read as artist, genre.")
+        context.notes.append(f"{path.name} has no header: every row was read as artist, genre.")
     if unused := columns.unused():
-        remarks.notes.append(f"Not read from {path.name}: {', '.join(unused)}.")
+        context.notes.append(f"Not read from {path.name}: {', '.join(unused)}.")
     for row in rows:
         place = place_of(path, row.line)
         try:
@@ -42,16 +42,16 @@ def read_table(
         elif entry.genres or entry.urls or entry.page:
             raise fault(place, "The row has no artist.")
         else:
-            remarks.skip("row(s) with no artist")
+            context.skip("row(s) with no artist")
 
 
 def _data_rows(
-    path: Path, rows: Iterable[Row], columns: Columns, remarks: Remarks
+    path: Path, rows: Iterable[Row], columns: Columns, context: ImportContext
 ) -> Iterator[Row]:
     header = columns.header
     for row in rows:
         if header and row.line < header.line:
-            remarks.skip("line(s) above the header")
+            context.skip("line(s) above the header")
         elif header and row.cells == header.cells and (row == header or columns.width > 1):
             continue  # Joined files repeat their header.
         elif _overflows(row, columns.width):

@@ -9,7 +9,7 @@ from pathlib import Path
 from genretui.core import cells
 from genretui.core.names import artist_key, genre_key
 from genretui.importing.formats.columns import Columns, Row
-from genretui.importing.formats.entries import Entry, Remarks, place_of
+from genretui.importing.formats.entries import Entry, ImportContext, place_of
 
 _NO_ARTIST = re.compile(r"[\[<(]?(unknown( artists?)?|various( artists)?|other|v\.?/?a\.?)[\]>)]?")
 _NO_GENRE = re.compile(
@@ -20,7 +20,7 @@ _BARE_COMMA = re.compile(r"(?<![\\\d]),(?! )|(?<=\d),(?! |\d{3})")
 
 
 def read_tracks(
-    path: Path, rows: Iterable[Row], columns: Columns, remarks: Remarks
+    path: Path, rows: Iterable[Row], columns: Columns, context: ImportContext
 ) -> Iterator[Entry]:
     key_of_artist, key_of_genre = cache(artist_key), cache(genre_key)
     separators = ";|," if "genre" in columns.plural else ";|"
@@ -31,12 +31,12 @@ def read_tracks(
     for row in rows:
         names = [n for n in _credits(row, columns) if not _NO_ARTIST.fullmatch(key_of_artist(n))]
         if not names:
-            remarks.skip("track(s) with a placeholder or no artist")
+            context.skip("track(s) with a placeholder or no artist")
             continue
         tags = [tag for cell in columns.all("genre", row) for tag in cells.split(cell, separators)]
         genres = {key_of_genre(t): t for t in tags if not _NO_GENRE.fullmatch(key_of_genre(t))}
         if tags and not genres:
-            remarks.skip("placeholder genre(s)")
+            context.skip("placeholder genre(s)")
         for genre, tag in genres.items():
             spellings.setdefault(genre, tag)
         for name in names:

@@ -18,7 +18,7 @@ from genretui.core.errors import InputError
 from genretui.core.limits import MAX_TABLE_BYTES
 from genretui.importing.files import check_size, expansion_limit
 from genretui.importing.formats.columns import SAMPLE_ROWS, Row, from_content, from_header
-from genretui.importing.formats.entries import Entry, Remarks
+from genretui.importing.formats.entries import Entry, ImportContext
 from genretui.importing.formats.tables import read_table
 
 _MAX_ROWS = 2**20  # Excel's own limit.
@@ -26,7 +26,7 @@ _MAX_COLUMNS = 256
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 
 
-def read_workbook(path: Path, data: bytes, remarks: Remarks) -> Iterator[Entry]:
+def read_workbook(path: Path, data: bytes, context: ImportContext) -> Iterator[Entry]:
     """Every visible sheet that has a header; or the only sheet, with or without one."""
     sheets = _sheets(path, data)
     headers = {title: from_header(rows[:SAMPLE_ROWS]) for title, rows in sheets.items()}
@@ -35,11 +35,11 @@ def read_workbook(path: Path, data: bytes, remarks: Remarks) -> Iterator[Entry]:
     for title, rows in sheets.items():
         name = path.with_name(f"{path.name} [{title}]") if len(sheets) > 1 else path
         if columns := headers[title]:
-            yield from read_table(name, rows, columns, remarks)
+            yield from read_table(name, rows, columns, context)
         elif len(sheets) == 1:
-            yield from read_table(name, rows, from_content(str(name), rows), remarks)
+            yield from read_table(name, rows, from_content(str(name), rows), context)
         else:
-            remarks.skip("sheet(s) with no artist column")
+            context.skip("sheet(s) with no artist column")
 
 
 def _sheets(path: Path, data: bytes) -> dict[str, list[Row]]:
