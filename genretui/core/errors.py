@@ -16,7 +16,7 @@ class InputError(GenretuiError):
 class UnreadablePageError(InputError):
     """One page would take too much memory to read. Work on many pages skips it, and names it.
 
-    The message is the reason alone, such as "it has more than 200,000 tags".
+    The message is the reason alone, such as "it has more than 320,000 tags".
     """
 
 

@@ -8,8 +8,11 @@ MAX_NAME_LENGTH = 1_000
 MAX_PAGE_BYTES = 16 * MIB
 """One page, after decompression, whether crawled or imported."""
 
-MAX_PAGE_TAGS = 200_000
-"""Tags in one page, and elements made from them. Each takes up to 3 kB to parse and score."""
+MAX_PAGE_TAGS = 320_000
+"""Tags in one page. Each can take 2 kB to parse."""
+
+MAX_PAGE_ELEMENTS = 420_000
+"""Elements in one page, with those that its tags imply."""
 
 MAX_PAGE_TOKENS = 4_000_000
 """Tokens in one page. 16 MiB of English has under three million."""

@@ -9,7 +9,7 @@ import turbohtml
 from turbohtml import Document, Element
 
 from genretui.core.errors import UnreadablePageError
-from genretui.core.limits import MAX_PAGE_TAGS
+from genretui.core.limits import MAX_PAGE_ELEMENTS, MAX_PAGE_TAGS
 from genretui.extract.mediawiki import is_wiki, wiki_parts
 from genretui.extract.menus import folded_menus, visible_length
 from genretui.extract.outline import Outline, outline_of
@@ -48,6 +48,8 @@ _SHOWN_LATER = "[role=tabpanel], [role=region], [hidden=until-found], div[hidden
 # XHTML may close these in their start tags. Read as HTML, they swallow the rest of the page.
 _SELF_CLOSED = re.compile(r"<(script|style|title|iframe|textarea)\b[^<>]*/>")
 _SHORT = 200  # Characters.
+# At most. The parser opens up to 16 unclosed tags such as <b> again in each later paragraph.
+_ELEMENTS_PER_TAG = 17
 
 
 @dataclass(frozen=True)
@@ -66,14 +68,15 @@ class ParsedPage:
 
 def parse_html(html: str) -> Document:
     """Raises `UnreadablePageError` for a page whose tree would take too much memory."""
-    too_many = UnreadablePageError(f"it has more than {MAX_PAGE_TAGS:,} tags")
-    is_large = len(html) > MAX_PAGE_TAGS
-    if is_large and html.count("<") > MAX_PAGE_TAGS:
-        raise too_many
+    tags = html.count("<")
+    if tags > MAX_PAGE_TAGS:
+        raise UnreadablePageError(f"it has more than {MAX_PAGE_TAGS:,} tags")
+    # The parser would drop each NUL, but keep a record of it 48 bytes long.
+    html = html.replace("\0", "")
     document = turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
-    # The parser opens unclosed tags such as <b> again in each later paragraph.
-    if is_large and next(islice(document.iter_elements(), MAX_PAGE_TAGS, None), None) is not None:
-        raise too_many
+    might_pass_limit = tags * _ELEMENTS_PER_TAG > MAX_PAGE_ELEMENTS
+    if might_pass_limit and next(islice(document.iter_elements(), MAX_PAGE_ELEMENTS, None), None):
+        raise UnreadablePageError(f"it has more than {MAX_PAGE_ELEMENTS:,} elements")
     return document
 
 
