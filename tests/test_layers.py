@@ -12,6 +12,7 @@ from tests.helpers import make_library
 PACKAGE = Path(genretui.__file__).parent
 MAY_IMPORT = {
     "core": set(),
+    "genres": set(),
     "library": set(),
     "crawl": {"extract"},
     "extract": set(),
@@ -44,7 +45,7 @@ def test_every_layer_has_a_rule():
 @pytest.mark.parametrize("layer", MAY_IMPORT)
 def test_data_flows_one_way(layer):
     used = {parts[1] for parts in imports_of(layer) if parts[0] == "genretui" and parts[1:]}
-    assert used <= MAY_IMPORT[layer] | {layer, "core", "__version__"}
+    assert used <= MAY_IMPORT[layer] | {layer, "core", "genres", "__version__"}
 
 
 @pytest.mark.parametrize("layer", sorted(MAY_IMPORT.keys() - {"ui", "commands", "report"}))
@@ -52,8 +53,9 @@ def test_only_the_front_ends_draw(layer):
     assert not {parts[0] for parts in imports_of(layer)} & {"textual", "rich", "click"}
 
 
-def test_core_needs_only_the_standard_library():
-    assert {parts[0] for parts in imports_of("core")} <= {"genretui", *sys.stdlib_module_names}
+@pytest.mark.parametrize("layer", ["core", "genres"])
+def test_the_lowest_layers_need_only_the_standard_library(layer):
+    assert {parts[0] for parts in imports_of(layer)} <= {"genretui", *sys.stdlib_module_names}
 
 
 def test_the_engine_does_no_io():
