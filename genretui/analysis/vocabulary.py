@@ -72,7 +72,9 @@ def _dataset(
 
 def _stop_words(options: TextOptions, counted: TermCounts, basis: Ints) -> list[str]:
     choice = options.stop_words
-    if choice is None or choice.lower() == "none":
+    if not isinstance(choice, str):
+        return tokens(" ".join(choice or ()))
+    if choice.lower() == "none":
         return []
     if choice.isdecimal():
         return most_frequent(counted, basis, int(choice))

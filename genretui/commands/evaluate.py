@@ -9,7 +9,8 @@ import click
 
 from genretui import api
 from genretui.commands.common import cluster_option, json_option, print_json, say, show
-from genretui.commands.options import Command, analysing, complete_model, settings_options
+from genretui.commands.flags import Command
+from genretui.commands.options import analysing, complete_model, settings_options
 from genretui.commands.transfer import layout_option
 from genretui.core.errors import OptionError
 from genretui.core.files import atomic_write

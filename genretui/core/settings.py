@@ -1,35 +1,57 @@
-"""Everything that a user can set. Records are frozen, so they can key a cache."""
+"""Everything that a user can set, declared once. Records are frozen, so they can key a cache."""
 
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Annotated
 
 from genretui.core.errors import OptionError
-from genretui.core.names import did_you_mean
+from genretui.core.options import Option, Options
+from genretui.core.options import checked_choice as checked_choice
+from genretui.core.urls import checked_url
 
 METHODS = ("auto", "all", "fusion", "density", "words", "vips")
 NUMBERS = ("keep", "drop", "fold")
 LOSSES = ("mse", "bce", "nll")
 OPTIMISERS = ("newton", "gd", "sgd", "minibatch", "momentum", "adam")
-LINEAR_MODELS = ("perceptron", "softmax", "sigmoid")
-DEFAULT_MODELS = ("knn1", "knn7", "nb", "auto")
-MODELS = (*DEFAULT_MODELS, *LINEAR_MODELS)
 DEFAULT_WIKI = "https://en.wikipedia.org/wiki/"
 
 
-def checked_choice(typed: str, choices: Collection[str], kind: str) -> str:
-    choice = typed.strip().lower()
-    if choice not in choices:
-        hint = did_you_mean(typed, choices) or f" Choose from {', '.join(choices)}."
-        raise OptionError(f"There is no {kind} “{typed}”.{hint}")
-    return choice
+@dataclass(frozen=True)
+class ModelKind:
+    """What a front end needs to know of a model, without the cost of importing it."""
+
+    learner: str
+    """Its `Learner` class, as `module:name`."""
+    calibrated: bool = False
+    """Whether its confidence is the chance of being right. Only then may it drive an action."""
+    linear: bool = False
+    """Whether it takes `TrainOptions`, and can be saved by `train`."""
+
+
+# The one registry of models. `knn` takes its k from its name, as in `knn7`.
+MODEL_KINDS = {
+    "knn": ModelKind("genretui.engine.knn:Knn"),
+    "nb": ModelKind("genretui.engine.bayes:NaiveBayes"),
+    "auto": ModelKind("genretui.engine.auto.model:Auto", calibrated=True),
+    "perceptron": ModelKind("genretui.engine.linear.model:Perceptron", linear=True),
+    "softmax": ModelKind("genretui.engine.linear.model:Softmax", linear=True),
+    "sigmoid": ModelKind("genretui.engine.linear.model:Sigmoid", linear=True),
+}
+MODELS = ("knn1", "knn7", *(name for name in MODEL_KINDS if name != "knn"))
+LINEAR_MODELS = tuple(name for name, kind in MODEL_KINDS.items() if kind.linear)
+DEFAULT_MODELS = ("knn1", "knn7", "nb", "auto")
 
 
 def voters_of(model: str) -> int | None:
     """The k of a name such as `knn7`; None for other models."""
     found = re.fullmatch(r"knn([1-9][0-9]{0,8})", model)
     return int(found[1]) if found else None
+
+
+def kind_of(model: str) -> ModelKind:
+    return MODEL_KINDS["knn" if voters_of(model) else model]
 
 
 def checked_model(typed: str) -> str:
@@ -39,82 +61,170 @@ def checked_model(typed: str) -> str:
     return name if voters_of(name) else checked_choice(typed, MODELS, "model")
 
 
-def checked_models(typed: Iterable[str]) -> tuple[str, ...]:
+def checked_models(typed: str | Iterable[str]) -> tuple[str, ...]:
     """Each once, in the order given; the default models if there are none."""
-    return tuple(dict.fromkeys(map(checked_model, typed))) or DEFAULT_MODELS
+    lists = [typed] if isinstance(typed, str) else typed
+    names = (name for each in lists for name in each.replace(",", " ").split())
+    return tuple(dict.fromkeys(map(checked_model, names))) or DEFAULT_MODELS
+
+
+def _stop_words(choice: str | int | os.PathLike[str] | Iterable[str]) -> str | tuple[str, ...]:
+    if isinstance(choice, Iterable) and not isinstance(choice, str):
+        return tuple(sorted(choice))
+    return str(choice)
+
+
+def _folds(count: int) -> int:
+    if count == 1:
+        raise OptionError("Use at least 2, or 0 for leave-one-out.")
+    return count
+
+
+_OWN = "each model's own"
+_SUITED = "to suit the model"
 
 
 @dataclass(frozen=True)
-class TextOptions:
+class TextOptions(Options):
     """How text becomes terms. `None` leaves the matter to each model's own definition."""
 
-    stop_words: str | None = None
-    """`none`, a count of the most frequent words, a language, or the path of a file."""
-    numbers: str | None = None
-    """One of `NUMBERS`."""
-    stem: str | None = None
-    """`porter`, or a Snowball language such as `english`."""
-    lemmas: str | None = None
-    """A language code such as `en`."""
-    word_ngrams: int = 1
-    """Count every run of up to this many words."""
-    char_ngrams: int = 0
-    """Count runs of this many characters within each word, instead of words."""
-    min_df: int = 1
-    hide_genres: bool = False
-    """Remove the words of the genres' own names."""
-
-    def __post_init__(self) -> None:
-        if self.numbers is not None and self.numbers not in NUMBERS:
-            raise OptionError(f"Numbers can be one of: {', '.join(NUMBERS)}.")
-        if not 1 <= self.word_ngrams <= 5 or not 0 <= self.char_ngrams <= 10:
-            raise OptionError("Word n-grams run from 1 to 5, and character n-grams up to 10.")
-        if self.min_df < 1:
-            raise OptionError("The minimum document frequency is at least 1.")
+    stop_words: Annotated[
+        str | Sequence[str] | None,
+        Option(
+            "Stop words",
+            "none, a number of the most frequent, a language or a file.",
+            _OWN,
+            check=_stop_words,
+            metavar="WHICH",
+        ),
+    ] = None
+    """From Python, also the words themselves."""
+    numbers: Annotated[
+        str | None,
+        Option("Numbers", "Keep numbers and dates, drop them or fold them.", _OWN, NUMBERS),
+    ] = None
+    stem: Annotated[
+        str | None,
+        Option("Stemmer", "porter, or a Snowball language such as english.", metavar="NAME"),
+    ] = None
+    lemmas: Annotated[
+        str | None, Option("Lemmas", "Use the lemmas of a language, such as en.", metavar="CODE")
+    ] = None
+    word_ngrams: Annotated[
+        int, Option("Word n-grams", "Count runs of up to N words.", least=1, most=5)
+    ] = 1
+    char_ngrams: Annotated[
+        int, Option("Char n-grams", "Count runs of N characters, not words.", "off", most=10)
+    ] = 0
+    min_df: Annotated[int, Option("Minimum df", "Keep terms that N artists have.", least=1)] = 1
+    hide_genres: Annotated[
+        bool, Option("Hide genres", "Remove the genres' own names from the text.")
+    ] = False
 
 
 @dataclass(frozen=True)
-class TrainOptions:
+class TrainOptions(Options):
     """How a linear model learns. `None` is a default that suits the model and optimiser."""
 
-    loss: str | None = None
-    optimiser: str | None = None
-    rate: float | None = None
-    epochs: int | None = None
-    batch_size: int | None = None
-    penalty: float | None = None
+    loss: Annotated[
+        str | None,
+        Option("Loss", "Squared error, cross-entropy or log-likelihood.", _SUITED, LOSSES),
+    ] = None
+    optimiser: Annotated[
+        str | None,
+        Option(
+            "Optimiser",
+            "How a linear model steps downhill.",
+            _SUITED,
+            OPTIMISERS,
+            aliases=("--optimizer",),
+        ),
+    ] = None
+    rate: Annotated[float | None, Option("Rate", "The learning rate.", _SUITED, least=1e-12)] = None
+    epochs: Annotated[
+        int | None, Option("Epochs", "Passes over the artists.", _SUITED, least=1)
+    ] = None
+    batch_size: Annotated[
+        int | None, Option("Batch size", "Artists in a step.", _SUITED, least=1)
+    ] = None
+    penalty: Annotated[
+        float | None, Option("Penalty", "The weight of the L2 penalty.", _SUITED)
+    ] = None
 
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(Options):
     """All that decides a result, besides the library and the model's name."""
 
-    method: str | None = None
-    """One of `METHODS`; `None` is the library's own setting."""
+    method: Annotated[
+        str | None, Option("Method", "How a page's main text is found.", "the library's", METHODS)
+    ] = None
     text: TextOptions = TextOptions()
     training: TrainOptions = TrainOptions()
-    multi_label: bool = False
-    folds: int | None = None
-    """`None` is leave-one-out where that is exact and quick; 0 insists on it."""
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        if self.folds is not None and (self.folds < 0 or self.folds == 1):
-            raise OptionError("Folds must be at least 2, or 0 for leave-one-out.")
-        if self.seed < 0:
-            raise OptionError("The seed cannot be negative.")
+    multi_label: Annotated[
+        bool, Option("Multi-label", "Learn all of an artist's genres, not just the first.")
+    ] = False
+    folds: Annotated[
+        int | None,
+        Option(
+            "Folds",
+            "Use K folds; 0 is leave-one-out.",
+            "leave-one-out if quick",
+            check=_folds,
+            metavar="K",
+        ),
+    ] = None
+    seed: Annotated[int, Option("Seed", "Decides the folds and the order of training.")] = 0
 
 
 @dataclass(frozen=True)
-class CrawlSettings:
-    pages: int = 10
-    delay: float | None = None
-    """Seconds between requests to a host; `None` is the polite default."""
-    wiki: str = field(default_factory=lambda: os.environ.get("GENRETUI_WIKI") or DEFAULT_WIKI)
-    search: str | None = None
-    contact: str | None = None
-    allow_private: bool = False
-    refresh: bool = False
-    """Re-check stored pages with conditional requests."""
-    retry: bool = False
-    """Try again the URLs that failed for good, such as a 404."""
+class CrawlSettings(Options):
+    pages: Annotated[
+        int,
+        Option("Pages", "Find pages until each artist has N. 0 fetches only the given URLs."),
+    ] = 10
+    delay: Annotated[
+        float | None,
+        Option(
+            "Delay",
+            "Seconds between requests to a host. By default 1, and a third for Wikipedia.",
+            "polite",
+            metavar="SECONDS",
+        ),
+    ] = None
+    wiki: Annotated[
+        str,
+        Option(
+            "Wiki",
+            "The prefix of a MediaWiki's articles, or a Wikipedia language such as de.",
+            "the default",
+            metavar="URL",
+            envvar="GENRETUI_WIKI",
+        ),
+    ] = field(default_factory=lambda: os.environ.get("GENRETUI_WIKI") or DEFAULT_WIKI)
+    search: Annotated[
+        str | None,
+        Option(
+            "Search",
+            "Your SearXNG, for artists whom the wiki lacks.",
+            check=checked_url,
+            metavar="URL",
+        ),
+    ] = None
+    contact: Annotated[
+        str | None,
+        Option(
+            "Contact",
+            "Your e-mail address or site, sent in the User-Agent. Wikipedia asks for one.",
+            envvar="GENRETUI_CONTACT",
+        ),
+    ] = None
+    allow_private: Annotated[
+        bool, Option("Allow private", "Follow links to any private address.", in_form=False)
+    ] = False
+    refresh: Annotated[
+        bool, Option("Refresh", "Check stored pages for changes.", in_form=False)
+    ] = False
+    retry: Annotated[
+        bool, Option("Retry", "Try again the URLs and names that failed for good.", in_form=False)
+    ] = False

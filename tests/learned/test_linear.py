@@ -97,10 +97,10 @@ def test_the_seed_decides_the_order_of_the_rows():
 @pytest.mark.parametrize(
     ("model", "options", "message"),
     [
-        (Softmax, {"rate": 0}, "above 0"),
-        (Softmax, {"rate": float("nan")}, "above 0"),
-        (Softmax, {"epochs": -1}, "above 0"),
-        (Softmax, {"penalty": -1}, "0 or more"),
+        (Softmax, {"rate": 0}, "of at least"),
+        (Softmax, {"rate": float("nan")}, "of at least"),
+        (Softmax, {"epochs": -1}, "of at least"),
+        (Softmax, {"penalty": -1}, "of at least 0"),
         (Softmax, {"optimiser": "adan"}, "Did you mean “adam”"),
         (Softmax, {"optimiser": "sgd", "batch_size": 8}, "no batch size"),
         (Softmax, {"loss": "bce"}, "nll or mse"),

@@ -1,0 +1,59 @@
+"""A command's flags, made from the options that `core.settings` declares."""
+
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import Any
+
+import click
+
+from genretui.core.errors import OptionError
+from genretui.core.names import printable
+from genretui.core.options import Option, Options
+
+Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
+
+
+def flag(option: Option) -> Decorator:
+    """Its value is `None` unless it is given."""
+
+    def checked(_context: click.Context, _parameter: click.Parameter, value: object) -> object:
+        try:
+            return option.checked(value)
+        except OptionError as error:
+            raise click.BadParameter(printable(str(error))) from error
+
+    names = (option.flag, *option.aliases, option.name)
+    if option.kind is bool:
+        return click.option(*names, is_flag=True, default=None, help=option.help)
+    shows_default = option.default and not option.unset
+    return click.option(
+        *names,
+        type=click.Choice(option.choices) if option.choices else option.kind,
+        metavar=option.metavar or ("N" if option.kind is int else None),
+        callback=checked,
+        envvar=option.envvar,
+        show_envvar=bool(option.envvar),
+        help=f"{option.help}  [default: {option.default}]" if shows_default else option.help,
+    )
+
+
+def record_flags(
+    record: type[Options], argument: str = "settings", only: Iterable[Option] | None = None
+) -> Decorator:
+    """Adds a flag for each option, and passes them to the command as one record."""
+    options = tuple(record.options() if only is None else only)
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            values = {option.name: given.pop(option.name) for option in options}
+            chosen = {name: value for name, value in values.items() if value is not None}
+            command(**{argument: record().updated(chosen)}, **given)
+
+        decorated: Command = run
+        for option in reversed(options):
+            decorated = flag(option)(decorated)
+        return decorated
+
+    return decorate
