@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array, hstack
 
 from genretui.core.settings import Settings
-from genretui.engine.auto import space
-from genretui.engine.auto.mentions import GenreNames
+from genretui.engine.auto import features
+from genretui.engine.auto.features import GenreNames
 from genretui.engine.auto.model import Auto
 from genretui.engine.model import Dataset, Queries
 from tests.learned.support import accuracy, dataset, everyone, relabelled
@@ -124,7 +124,7 @@ def test_unused_terms_unused_genres_and_other_queries_change_nothing():
 def test_a_large_collection_takes_five_folds_and_gives_much_the_same(monkeypatch):
     unseen = dataset((150, 75, 50, 25), signal=0.05, seed=1)
     exact = Auto(HARD, SINGLE).predict(everyone(unseen))
-    monkeypatch.setattr(space, "EXACT_LIMIT", 100)
+    monkeypatch.setattr(features, "EXACT_LIMIT", 100)
     model = Auto(HARD, SINGLE)
     assert (model.default_folds, model.leave_one_out()) == (5, None)
     assert accuracy(model.predict(everyone(unseen)), unseen) > accuracy(exact, unseen) - 0.05

@@ -1,1 +1,1 @@
-"""The default model: several views of an artist, weighed into calibrated probabilities."""
+"""The default model, `auto`: base models, stacked into calibrated probabilities."""

@@ -1,4 +1,4 @@
-"""The default model: a panel of views, and a judge that learns how far to trust each."""
+"""The default model: stacked generalisation, with calibrated probabilities."""
 
 from functools import partial
 
@@ -6,47 +6,49 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from genretui.core.progress import Progress
-from genretui.engine.auto import space
-from genretui.engine.auto.judge import Judge
-from genretui.engine.auto.panel import Panel
+from genretui.engine.auto import features
+from genretui.engine.auto.base_models import BaseModels
+from genretui.engine.auto.stacker import Stacker
 from genretui.engine.model import Answers, Bools, Floats, Model, Queries
 from genretui.engine.threads import own_threads
 
-JUDGES = 5
+GROUPS = 5
 EXPLAINED_TERMS = 1000
 
 
 class Auto(Model):
-    _learned: tuple[Panel, Judge] | None = None
+    _learned: tuple[BaseModels, Stacker] | None = None
 
     @property
     def default_folds(self) -> int:
-        return 0 if len(self.data.names) <= space.EXACT_LIMIT else 5
+        return 0 if len(self.data.names) <= features.EXACT_LIMIT else 5
 
     def predict(self, queries: Queries) -> Answers:
-        panel, judge = self._learn()
+        base, stacker = self._learn()
         with own_threads():
-            return judge.answer(panel.view(queries), self._taught)
+            return stacker.answer(base.view(queries), self._labelled_genres)
 
     def leave_one_out(self) -> Answers | None:
-        """The views leave out each artist alone; its judge has seen no label of its whole group."""
+        """The base models leave out each artist; its stacker sees no label of its whole group."""
         if self.default_folds:
             return None
         rows = np.arange(len(self.data.names))
-        teachers = [rows % JUDGES != group for group in range(min(JUDGES, len(rows)))]
+        train_rows = [rows % GROUPS != group for group in range(min(GROUPS, len(rows)))]
         possible = self.data.memberships.sum(axis=0) > self.data.memberships
         scores, chosen = np.zeros(possible.shape), np.zeros_like(possible)
         with own_threads() as pool:
-            panel = Panel(self.data, pool)
-            names = [panel.name_columns(known) for known in teachers]
-            views = {
-                each: pool.submit(panel.left_out, self._everyone, rows, each) for each in set(names)
+            base = BaseModels(self.data, pool)
+            names = [base.name_columns(known) for known in train_rows]
+            base_scores = {
+                each: pool.submit(base.left_out, self._everyone, rows, each) for each in set(names)
             }
-            for group, judge in enumerate(pool.map(partial(self._judge, panel), teachers)):
-                asked = rows[group::JUDGES]
-                answers = judge.answer(views[names[group]].result().rows(asked), possible[asked])
+            for group, stacker in enumerate(pool.map(partial(self._stacker, base), train_rows)):
+                asked = rows[group::GROUPS]
+                answers = stacker.answer(
+                    base_scores[names[group]].result().rows(asked), possible[asked]
+                )
                 scores[asked], chosen[asked] = answers.scores, answers.chosen
-                self.on_progress(Progress("Evaluating auto", group + 1, len(teachers)))
+                self.on_progress(Progress("Evaluating auto", group + 1, len(train_rows)))
         return Answers(scores, chosen)
 
     def evidence(self, query: Queries, genre: int) -> Floats:
@@ -57,22 +59,22 @@ class Auto(Model):
         variants: csr_array = counts[np.zeros(len(tried) + 1, dtype=int)]
         variants.data[variants.indptr[1:-1] + tried] = 0
         variants.eliminate_zeros()
-        panel, judge = self._learn()
-        logits = judge.logits(panel.view(Queries(variants, [])))
-        lead = logits[:, genre] - logits[:, self._taught].mean(axis=1)
+        base, stacker = self._learn()
+        logits = stacker.logits(base.view(Queries(variants, [])))
+        lead = logits[:, genre] - logits[:, self._labelled_genres].mean(axis=1)
         pushes = np.zeros(counts.nnz)
         pushes[tried] = lead[0] - lead[1:]
         return pushes
 
-    def _learn(self) -> tuple[Panel, Judge]:
+    def _learn(self) -> tuple[BaseModels, Stacker]:
         if self._learned is None:
             with own_threads() as pool:
-                panel = Panel(self.data, pool)
-                self._learned = panel, self._judge(panel, self._everyone)
+                base = BaseModels(self.data, pool)
+                self._learned = base, self._stacker(base, self._everyone)
         return self._learned
 
     @property
-    def _taught(self) -> Bools:
+    def _labelled_genres(self) -> Bools:
         taught: Bools = self.data.memberships.sum(axis=0) > 0
         return taught
 
@@ -80,8 +82,10 @@ class Auto(Model):
     def _everyone(self) -> Bools:
         return np.ones(len(self.data.names), dtype=bool)
 
-    def _judge(self, panel: Panel, known: Bools) -> Judge:
-        rows = np.flatnonzero(known & panel.testable)
-        views = panel.left_out(known, rows, panel.name_columns(known))
+    def _stacker(self, base: BaseModels, known: Bools) -> Stacker:
+        rows = np.flatnonzero(known & base.testable)
+        base_scores = base.left_out(known, rows, base.name_columns(known))
         memberships = self.data.memberships
-        return Judge(views, memberships[rows], memberships[known], self.settings.multi_label)
+        return Stacker(
+            base_scores, memberships[rows], memberships[known], self.settings.multi_label
+        )
