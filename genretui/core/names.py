@@ -6,8 +6,17 @@ from collections.abc import Iterable
 
 from genretui.core.errors import InputError
 from genretui.core.limits import MAX_NAME_LENGTH
+from genretui.core.unicode import normalize
 
-_GENRE_JOINERS = re.compile(r"[\s_\-\u2010-\u2015\u2212]+")
+_GENRE_JOINERS = re.compile(r"[ _-]+")
+_ENTITY = re.compile(r"&(amp|quot|apos|nbsp|[lr][sd]quo|[mn]dash|#\d{2,5}|#x[\da-f]{2,4});", re.I)
+_PLAIN_PUNCTUATION = str.maketrans(
+    dict.fromkeys("‘’‚‛′ʼ´`", "'")
+    | dict.fromkeys("“”„‟″", '"')
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
+    # Characters of no width: soft hyphen, spaces, joiners, direction marks and byte-order mark.
+    | dict.fromkeys("\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", "")
+)
 # Controls, line separators, direction overrides and lone surrogates.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -15,7 +24,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-
 def checked_name(name: str, kind: str = "An artist") -> str:
     """The name as it is stored: as typed, less surrounding space."""
     name = name.strip()
-    if not name:
+    if not name or not (name[0].isalnum() or artist_key(name)):
         raise InputError(f"{kind} needs a name that is not blank.")
     if len(name) > MAX_NAME_LENGTH:
         raise InputError(
@@ -26,10 +35,18 @@ def checked_name(name: str, kind: str = "An artist") -> str:
 
 
 def artist_key(name: str) -> str:
-    """Equal for names that differ only in case, surrounding space or Unicode form."""
-    if name.isascii():
-        return name.lower().strip()
-    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).strip()
+    """Equal for names that differ only in case, spacing, Unicode form, the shape of their quotes
+    and dashes, characters of no width, or HTML's escapes. Libraries store it, so a change here
+    needs a migration."""
+    if "&" in name and ";" in name:
+        from html import unescape
+
+        name = _ENTITY.sub(lambda entity: unescape(entity[0].lower()), name)
+    if not name.isascii() or "`" in name:
+        # Translated first, as NFKC breaks ´ and ″ up, and again for what NFKC makes of others.
+        name = normalize("NFKC", name.translate(_PLAIN_PUNCTUATION)).casefold()
+        return " ".join(normalize("NFKC", name).translate(_PLAIN_PUNCTUATION).split())
+    return " ".join(name.lower().split())
 
 
 def genre_key(name: str) -> str:
@@ -42,7 +59,7 @@ def search_key(text: str) -> str:
     """The text without case or accents, for filters."""
     if text.isascii():
         return text.lower()
-    decomposed = unicodedata.normalize("NFKD", artist_key(text))
+    decomposed = normalize("NFKD", artist_key(text))
     return "".join(char for char in decomposed if not unicodedata.combining(char))
 
 

@@ -7,6 +7,8 @@ from genretui.core.errors import InputError
 
 _ORDINARY = re.compile(r"https?://[A-Za-z0-9.-]+/[!-~]*")
 _BARE_HOST = re.compile(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?]|$)")
+# Up to the last @ before the path, since a typed password may hold one.
+_PASSWORD = re.compile(r"(://[^\s/?#:]*:)[^\s/?#]+@")
 _CONTROL = re.compile(r"[\x00-\x1f]")
 
 
@@ -24,4 +26,9 @@ def checked_url(typed: str) -> str:
             return parts.scheme + url[len(parts.scheme) :]
     except ValueError:
         pass
-    raise InputError(f"“{typed}” is not an http or https URL.")
+    raise InputError(f"“{masked(typed)}” is not an http or https URL.")
+
+
+def masked(text: str) -> str:
+    """The text, with `***` for the password of each URL in it. For all that is shown or written."""
+    return _PASSWORD.sub(r"\1***@", text) if "@" in text else text

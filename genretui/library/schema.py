@@ -61,5 +61,48 @@ _FORMAT_1 = (
     )""",
 )
 
-MIGRATIONS: tuple[tuple[str, ...], ...] = (_FORMAT_1,)
-USER_TABLES = ("artists", "genres", "labels", "bodies", "pages", "links", "lookups")
+_FORMAT_2 = (
+    # `undone` numbers the undone edits in the order in which they were undone.
+    """CREATE TABLE history (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        time REAL NOT NULL,
+        description TEXT NOT NULL,
+        undone INTEGER,
+        size INTEGER NOT NULL DEFAULT 0,
+        files BLOB
+    )""",
+    """CREATE TABLE history_rows (
+        edit_id INTEGER NOT NULL REFERENCES history ON DELETE CASCADE,
+        table_name TEXT NOT NULL,
+        changes BLOB NOT NULL
+    )""",
+    "CREATE INDEX history_rows_by_edit ON history_rows (edit_id)",
+    # Bodies that an undo or a redo needs. They stay in `bodies`, so that none is copied.
+    """CREATE TABLE history_bodies (
+        digest TEXT NOT NULL,
+        edit_id INTEGER NOT NULL REFERENCES history ON DELETE CASCADE,
+        PRIMARY KEY (digest, edit_id)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX history_bodies_by_edit ON history_bodies (edit_id)",
+)
+
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_FORMAT_1, _FORMAT_2)
+
+PLAIN_TABLES: tuple[str, ...] = ()
+"""Tables that dumps, merges of artists and the history handle with no code of their own.
+
+Each has a primary key of natural values, such as a path, and columns of TEXT, INTEGER or REAL. The
+only id in it is `artist_id`, which references `artists` with ON DELETE CASCADE. It may reference
+another plain table that is listed before it."""
+
+USER_TABLES = (
+    "settings",
+    "artists",
+    "genres",
+    "labels",
+    "pages",
+    "links",
+    "lookups",
+    *PLAIN_TABLES,
+)
+"""What the history tracks. A table comes after those that it references."""

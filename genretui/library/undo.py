@@ -30,7 +30,11 @@ def recording(database: Database) -> Iterator[Undo]:
     undo = Undo()
     with database.transaction() as connection:
         connection.create_function("note_undo", -1, lambda sql, *row: undo.steps.append((sql, row)))
-        triggers = [trigger for table in USER_TABLES for trigger in _triggers(database, table)]
+        triggers = [
+            trigger
+            for table in (*USER_TABLES[1:], "bodies")
+            for trigger in _triggers(database, table)
+        ]
         for number, trigger in enumerate(triggers):
             connection.execute(f"CREATE TEMP TRIGGER undo_{number} {trigger}")
         yield undo
