@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -23,10 +24,17 @@ layout_option = click.option(
 @layout_option
 @click.option("--relabel", is_flag=True, help="Replace the genres of artists that are given some.")
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
-def import_(paths: tuple[Path, ...], layout: str | None, relabel: bool, dry_run: bool) -> None:
+@click.option("--encoding", metavar="NAME", help="The lists' encoding, where the guess is wrong.")
+@click.option(
+    "--allow-outside",
+    is_flag=True,
+    help="Read files that a list names, or a link leads to, outside its own folder.",
+)
+def import_(paths: tuple[Path, ...], dry_run: bool, **options: Any) -> None:
     """Import lists, dumps and folders of pages, all or nothing.
 
-    A list is CSV, TSV, .xlsx, JSON Lines, or text with one name a line.
+    A list is CSV, TSV, .xlsx, JSON Lines, text with one name a line, or an export from a music
+    player or a streaming service. A PATH of - is stdin.
     """
     with ExitStack() as stack:
         if dry_run and not library_path().exists():
@@ -36,10 +44,9 @@ def import_(paths: tuple[Path, ...], layout: str | None, relabel: bool, dry_run:
         summary = api.import_paths(
             library,
             paths,
-            layout=layout,
-            relabel=relabel,
             dry_run=dry_run,
             on_progress=stack.enter_context(progress_bar()),
+            **options,
         )
     say(str(summary))
     if dry_run:

@@ -8,7 +8,7 @@ and a crawl tries their `alternatives` when no act has the whole name.
 import html
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from genretui.core.names import artist_key, search_key
 
@@ -31,6 +31,9 @@ _DECORATION = re.compile(r"(?<=\S)( - Topic|(?<=[a-z])VEVO|(?<=[^\W\d_]{3})\*)$"
 _NAMESAKE_NUMBER = re.compile(r"(?<=\S) \(\d{1,3}\)$")  # Discogs: "Lantern (2)".
 _TRAILING_ARTICLE = re.compile(r"(.+?)(?:, ?| \()(The|Los|Las|Les|Die|Os)\)?", re.IGNORECASE)
 _SORT_NAME = re.compile(r"([^,&]+), ((?!(?i:the|jr|sr|inc)\b)[^,&]+)")
+_FULL_NAME = re.compile(r"(?!The |Jr|Sr)[^\W\da-z][^\s,&]* [^\W\da-z][^!?]*$")
+# Hardly any act is named like a list of full names.
+_ACTS_LIKE_LISTS = {"black country, new road"}
 _JOINER = re.compile(
     r", |\s?/\s?(?=\D{3})| (?:[&+x×•·|]|and|und|et|y|with|w/|vs\.?|versus|meets|pres\.|presents"
     r"|feat|ft) ",
@@ -47,7 +50,7 @@ def without_guests(credit: str) -> str:
     return _GUESTS.sub("", credit)
 
 
-def artists_of(credits: Iterable[str], known: Iterable[str] = ()) -> dict[str, str]:
+def artists_of(credits: Iterable[str], known: Collection[str] = ()) -> dict[str, str]:
     """The artist that each credit counts for. Placeholders and blanks are left out.
 
     The credits of a whole collection are read together, with the `known` artists of its library,
@@ -56,7 +59,11 @@ def artists_of(credits: Iterable[str], known: Iterable[str] = ()) -> dict[str, s
     leads = {credit: _lead(credit) for credit in credits}
     names = _without_numbers(set(leads.values()))
     present = {artist_key(name): name for name in (*sorted(names.values()), *known)}
-    artists = {lead: _settled(name, present) for lead, name in names.items()}
+    held = set(map(artist_key, known))
+    artists = {
+        lead: name if artist_key(name) in held else _settled(name, present)
+        for lead, name in names.items()
+    }
     return {
         credit: artist
         for credit, lead in leads.items()
@@ -94,12 +101,14 @@ def _without_numbers(names: set[str]) -> dict[str, str]:
 
 
 def _settled(name: str, present: dict[str, str]) -> str:
-    """A sort name or a list gives way to an artist of the collection."""
+    """A sort name gives way to an artist of the collection, and a list to its first artist."""
     if (inverted := _inverted(name)) and artist_key(inverted) in present:
         return present[artist_key(inverted)]
-    first, comma, _ = name.partition(", ")
+    first, comma, rest = name.partition(", ")
     # One word is too little: a collection may hold both Earth and Earth, Wind & Fire.
-    return present.get(artist_key(first), name) if comma and " " in first else name
+    if not comma or " " not in first or artist_key(name) in _ACTS_LIKE_LISTS:
+        return name
+    return present.get(artist_key(first), first if _FULL_NAME.match(rest) else name)
 
 
 def _inverted(name: str) -> str:

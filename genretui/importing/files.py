@@ -3,6 +3,7 @@
 import re
 from collections.abc import Generator, Iterable, Iterator
 from functools import partial
+from io import BufferedReader
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
@@ -14,6 +15,9 @@ from genretui.core.pages import Page
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+STDIN = Path("-")
+# Browsers weigh their guess by a page's country. Without one, a short "Mylène" reads as "Mylčne".
+_WESTERN_SITE = "http://example.fr/"
 _HEAD = 4096
 _HTML_START = re.compile(rb"\W*?(<\?xml[^>]*>\s*)?<(!doctype\s+html|html[\s>])", re.IGNORECASE)
 _HTML_TAG = re.compile(
@@ -52,21 +56,21 @@ def file_key(name: str) -> str:
     return re.sub(r'[\s_\-/\\:*?"<>|]+', " ", key).strip(" .") or key
 
 
-def text_of(data: bytes) -> str:
-    """A list is no page: a meta tag in one of its values must not overrule UTF-8."""
+def decoded(data: bytes) -> tuple[str, str]:
+    """The encoding and the text. A meta tag in one of a list's values must not overrule UTF-8."""
     try:
-        return data.decode().removeprefix("\ufeff")
+        return "utf-8", data.decode().removeprefix("\ufeff")
     except UnicodeDecodeError:
         from w3lib.encoding import html_to_unicode
 
-        return html_to_unicode(None, data)[1]
+        return html_to_unicode(None, data, url=_WESTERN_SITE)
 
 
 def read_chunks(path: Path, limit: int) -> Generator[bytes]:
     """The file's bytes, decompressed. It is read once, so it may be a pipe."""
     try:
-        with path.open("rb") as file:
-            size = path.stat().st_size
+        with _opened(path) as file:
+            size = 0 if path == STDIN else path.stat().st_size
             if file.peek(2).startswith(b"\x1f\x8b"):
                 limit = min(limit, expansion_limit(size)) if size else limit
                 yield from capped(_gunzipped(file, path), limit, path)
@@ -75,6 +79,11 @@ def read_chunks(path: Path, limit: int) -> Generator[bytes]:
                 yield from capped(iter(partial(file.read, MIB), b""), limit, path)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
+
+
+def _opened(path: Path) -> BufferedReader:
+    # Descriptor 0 is stdin, which stays open.
+    return open(0, "rb", closefd=False) if path == STDIN else path.open("rb")
 
 
 def _gunzipped(file: BinaryIO, path: Path) -> Iterator[bytes]:

@@ -1,17 +1,19 @@
 """Importing lists and folders, all or nothing."""
 
+import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
-from genretui.core.errors import InputError
+from genretui.core.errors import InputError, OptionError
 from genretui.core.files import is_database
 from genretui.core.imports import LAYOUTS, ImportSummary
 from genretui.core.limits import MIB
 from genretui.core.progress import OnProgress, Progress, ignore
 from genretui.core.settings import checked_choice
+from genretui.importing.files import STDIN
 from genretui.importing.formats.entries import Entry, ImportContext
 from genretui.importing.formats.lists import read_list
 from genretui.importing.merging import Importer
@@ -32,17 +34,21 @@ def import_paths(
     layout: str | None = None,
     relabel: bool = False,
     dry_run: bool = False,
+    encoding: str | None = None,
+    allow_outside: bool = False,
     on_progress: OnProgress = ignore,
 ) -> ImportSummary:
-    """Genres go after an artist's own, or with `relabel` in their place."""
+    """Genres go after an artist's own, or with `relabel` in their place. `-` is stdin."""
     layout = layout and checked_choice(layout, LAYOUTS, "layout")
-    context = ImportContext()
+    context = ImportContext(encoding and _checked_encoding(encoding), allow_outside)
     database = library.database
     with database.bulk_load(), database.rehearsal() if dry_run else database.transaction():
         importer = Importer(library, relabel=relabel)
         for path in _lists_first(paths):
+            context.artists = library.artists.names()
+            context.genres = [genre.name for genre in library.genres.all()]
             done = 0
-            for batch in _compressed_batches(_entries(library, path, layout, context)):
+            for batch in _compressed_batches(_entries(path, layout, context)):
                 for entry, packed in batch:
                     importer.add(entry, packed)
                 done += len(batch)
@@ -68,18 +74,26 @@ def library_from(paths: Paths, layout: str | None = None) -> Iterator[Library]:
 def _lists_first(paths: Paths) -> list[Path]:
     """So that a folder can match the names in a list, whichever is given first."""
     given = [paths] if isinstance(paths, str | PathLike) else paths
-    return sorted((Path(path).expanduser() for path in given), key=Path.is_dir)
+    # Path.expanduser would fail on a name such as "~$artists.csv".
+    return sorted(map(Path, map(os.path.expanduser, given)), key=Path.is_dir)
 
 
-def _entries(
-    library: Library, path: Path, layout: str | None, context: ImportContext
-) -> Iterator[Entry]:
+def _checked_encoding(name: str) -> str:
+    try:
+        b"artist, ".decode(name, "ignore")
+    except (LookupError, ValueError) as error:
+        raise OptionError(f"There is no encoding “{name}”. Try cp1252 or shift_jis.") from error
+    return name
+
+
+def _entries(path: Path, layout: str | None, context: ImportContext) -> Iterator[Entry]:
     if path.is_dir():
-        from genretui.importing.formats.folders import Known, read_folder
+        from genretui.importing.formats.folders import read_folder
 
-        known = Known.of(library.artists.names(), (genre.name for genre in library.genres.all()))
-        return read_folder(path, layout, known, context)
-    if is_database(path):
+        return read_folder(path, layout, context)
+    if path.name.startswith("~$"):
+        raise InputError(f"{path} is Excel's lock file. Import the file whose name has no “~$”.")
+    if path != STDIN and is_database(path):
         raise InputError(f"{path} is a database. To copy a library, `dump` it and import the dump.")
     return read_list(path, context)
 

@@ -19,6 +19,7 @@ from genretui.core.credits import alternatives, artists_of, is_placeholder
         ("Glass Herons, The", "The Glass Herons"),
         ("Glass Herons (The) feat. Bo Reed", "The Glass Herons"),
         ("Lantern (2)", "Lantern"),
+        ("Ada Quill, Bo Reed", "Ada Quill"),
         ("Lantern*", "Lantern"),
         ("Lantern - Topic", "Lantern"),
         ("Lantern  &amp; Mo\u200bth", "Lantern & Moth"),
@@ -31,6 +32,7 @@ def test_a_credit_counts_for_its_lead(credit, artist):
 def test_names_that_only_look_like_credits_stay_whole():
     names = ["Little Feat & Friends", "Earth", "Earth, Wind & Fire", "Tyler, The Creator", "AC/DC"]
     names += ["Black Country, New Road", "10,000 Maniacs", "The The", "Sunn O)))", "A*", "(1)"]
+    names += ["Grover Washington, Jr.", "Right Away, Great Captain!", "Del Rey, Lana"]
     names += ["Ada Quill", "Ada Quill & Bo Reed"]  # A crawl finds out whether the duo exists.
     assert artists_of(names) == {name: name for name in names}
 
@@ -38,6 +40,12 @@ def test_names_that_only_look_like_credits_stay_whole():
 def test_the_collection_settles_sort_names_and_lists():
     found = artists_of(["Voss, Mara", "Ada Quill, Bo Reed & Lantern", "Ada Quill"], ["Mara Voss"])
     assert list(found.values()) == ["Mara Voss", "Ada Quill", "Ada Quill"]
+
+
+def test_an_artist_of_the_library_is_never_split():
+    assert artists_of(["Tin Choir, New Road"], ["Tin Choir, New Road"]) == {
+        "Tin Choir, New Road": "Tin Choir, New Road"
+    }
 
 
 def test_numbered_namesakes_stay_apart():

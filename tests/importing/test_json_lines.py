@@ -6,7 +6,7 @@ import pytest
 
 from genretui import api
 from genretui.core.limits import MIB
-from genretui.importing.files import text_of
+from genretui.importing.files import decoded
 from tests.library.support import jsonl, pages, read, refusal, write
 
 ROWS = [{"artist": "Motörhead", "genres": ["Metal", "Rock"]}, {"artist": "Blur"}]
@@ -60,7 +60,7 @@ def test_base64_is_bytes_and_a_missing_type_is_inferred(library):
     api.import_paths(library, write("a.jsonl", rows))
     first, second, third = pages(library, "A")
     assert (first.doc_type, first.body) == ("text/html", body)
-    assert "Motörhead" in text_of(first.body)
+    assert "Motörhead" in decoded(first.body)[1]
     assert (second.doc_type, second.body, second.url) == ("text/plain", b"1 < 2 ?", None)
     assert third.body == b""
 

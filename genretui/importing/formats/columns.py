@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 from genretui.core.names import search_key
@@ -18,7 +19,8 @@ _HEADERS = {
         trackartistname band bands bandname artistband bandartist artistorband performer
         performers musician musicians singer artiste artistes artista artiest kunstler kuenstler
         interpret interprete исполнитель артист アーティスト albumartist albumartistname
-        mastermetadataalbumartistname name names nom nombre nome act group author""",
+        mastermetadataalbumartistname name names nom nombre nome act group author lastname""",
+    "first_name": "firstname",
     "genre": """genre genres artistgenre artistgenres trackgenre genrename maingenre primarygenre
         musicgenre musicalgenre genero generos genere жанр ジャンル style styles stil category
         categories class tag tags label labels""",
@@ -29,17 +31,24 @@ _HEADERS = {
     "doc_type": "doctype contenttype mimetype mediatype",
     "ids": "artisturis artistids",
     "track": """track trackname tracktitle trackuri tracknumber trackid song songname
-        songtitle isrc mastermetadatatrackname""",
-    "title": "title titel titelname titre titulo titolo название 名前 album albumname albumtitle",
+        songtitle isrc mastermetadatatrackname rymalbum""",
+    "title": "title titel titelname titre titulo titolo название 名前",
+    "album": "album albumname albumtitle",
+    "type": "type",
 }
 _ROLES = {
     header: (role, rank)
     for role, headers in _HEADERS.items()
     for rank, header in enumerate(search_key(headers).split())
 }
-_READ_ROLES = ("artist", "genre", "accepted", "url", "file", "doc_type")
+_READ_ROLES = ("artist", "first_name", "genre", "accepted", "url", "file", "doc_type")
 _NAME_HEADERS = {"name", "nom", "nombre", "nome"}
 _NUMBERED = re.compile(r"(?<=genre)\d+$|(?<=url)\d+$|(?<=link)\d+$")
+_AUDIO = re.compile(
+    r".*\.(mp3|flac|m4a|ogg|opus|wav|aiff?|wma)|spotify:track:.*|https?://\S+/tracks?/\S+",
+    re.IGNORECASE,
+)
+_GENRE_WORD = re.compile(search_key("genre|gener[oi]|turler|ジャンル|είδη|أنواع"))
 _SCROBBLE_TIME = re.compile(r"\d\d? \w{3} \d{4},? \d\d?:\d\d")
 
 
@@ -73,6 +82,10 @@ class Columns:
     def first(self, role: str, row: Row) -> str:
         return next(iter(self.all(role, row)), "")
 
+    def artist(self, row: Row) -> str:
+        """RateYourMusic has the first name, or "The", in a column of its own."""
+        return f"{self.first('first_name', row)} {self.first('artist', row)}".strip()
+
 
 def header_key(cell: str) -> str:
     return _NUMBERED.sub("", re.sub(r"[\W_]+", "", search_key(cell[:100])))
@@ -81,7 +94,9 @@ def header_key(cell: str) -> str:
 def from_header(sample: Sequence[Row]) -> Columns | None:
     """The header may lie under a title. One that names only the artist is believed less readily,
     since a band may be called Name."""
-    found = [columns for row in sample[:_TITLE_ROWS] if (columns := _named_by(row))]
+    found = [columns for row in sample[:_TITLE_ROWS] if (columns := _named_by(row, sample))]
+    if not any("ids" in columns.indices for columns in found) and (columns := _exportify(sample)):
+        return columns
     for columns in found:
         if len(columns.indices) > 1:
             return columns
@@ -128,7 +143,19 @@ def _seem_swapped(artists: list[str], genres: Sequence[str] = ()) -> bool:
     return len(set(genres)) == len(genres) >= max(8, 2 * len(set(artists)))
 
 
-def _named_by(row: Row) -> Columns | None:
+def _exportify(sample: Sequence[Row]) -> Columns | None:
+    """Its headers come in a dozen languages, but the artists always follow their Spotify ids."""
+    for header, row in product(sample[:1], sample[1:]):
+        ids = [at for at, cell in enumerate(row.cells) if cell.startswith("spotify:artist:")]
+        if ids and row.cells[0].startswith("spotify:track:"):
+            keys = map(header_key, header.cells)
+            genres = [at for at, key in enumerate(keys) if _GENRE_WORD.search(key)]
+            indices = {"ids": ids[:1], "artist": [ids[0] + 1], "genre": genres[:1]}
+            return Columns(indices, len(header.cells), header, tracks=True, plural={"artist"})
+    return None
+
+
+def _named_by(row: Row, sample: Sequence[Row]) -> Columns | None:
     keys = [header_key(cell) for cell in row.cells]
     ranked: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
     # "Genre 1" comes before "Genre 2", wherever they stand.
@@ -145,8 +172,13 @@ def _named_by(row: Row) -> Columns | None:
     artist = keys[indices["artist"][0]]
     # Beside an artist column, "Name" is the track, as in iTunes. Beside a URL, it is the page.
     titled = "title" in indices or bool(_NAME_HEADERS & set(keys) - {artist})
-    tracks = "track" in indices or artist == "artistnames"
-    tracks |= titled and not {"url", "file"} & indices.keys()
+    tracks = "track" in indices or artist == "artistnames" or (titled and "album" in indices)
+    if titled or "album" in indices:
+        places = [at for role in ("url", "file") for at in indices.get(role, ())]
+        held = (cell for row in sample for at in places for cell in row.cells[at : at + 1])
+        tracks |= not places or any(map(_AUDIO.fullmatch, held))
+    if artist != "lastname":
+        indices.pop("first_name", None)
     if tracks and "genre" in indices and keys[indices["genre"][0]].startswith("label"):
         del indices["genre"]  # A track's label is its record company.
     plural = {role for role, (at, *_) in indices.items() if keys[at].endswith("s")}

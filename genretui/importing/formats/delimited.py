@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Literal
 
@@ -18,7 +18,7 @@ from genretui.importing.formats.columns import (
     header_key,
 )
 from genretui.importing.formats.entries import Entry, ImportContext, fault, place_of
-from genretui.importing.formats.tables import read_table
+from genretui.importing.formats.tables import bare_name, read_table
 
 _SEPARATORS = "\t,;|"
 _ONE_COLUMN = "\x1f"
@@ -26,6 +26,18 @@ _ONE_COLUMN = "\x1f"
 _EXCEL_HINT = re.compile(r'\A"?sep=."?(?=[\r\n])', re.IGNORECASE)
 # iTunes quotes nothing, so a quote that opens one of its cells may never be closed.
 _OPEN_QUOTE_THEN_TAB = re.compile(rb'"(?<![^\t\r\n]")[^"\t\r\n]+\t[^"\r\n]*(?![^\r\n])')
+
+# What a text is, if most of its lines begin like this.
+_NOT_NAMES = {
+    "a list of URLs": r"https?://",
+    "a list of files": r"(?i)[a-z]:\\|~?/\w+/|.*\.(mp3|flac|m4a|ogg|opus|wav|aiff?|wma|jpg|html)$",
+    "a cue sheet": r"(REM|PERFORMER|TITLE|FILE|TRACK|INDEX) [\"\dA-Z]",
+    "a log or timed lyrics": r"\[?(\d{4}-\d\d-\d\d|\d\d:\d\d[:.]\d\d)",
+    "settings or program code": r"[\w.\[\]-]+ ?= ?\S|(import|from|def|return) [a-z_]|.*[{};:]$",
+    "a list of tracks": r"\d{1,3}\. .+ [-–] |.+ [-–] (?!Topic$)",
+    "a table": r"([^,]*,(?! )){3}|([^;]*;){3}|([^|]*\|){3}",
+    "prose": r"(\S+ +){9}.*\b[a-z]+ [a-z]+ [a-z]+\b",
+}
 
 
 def read_delimited(
@@ -59,12 +71,24 @@ def read_delimited(
 
 
 def _read_names(path: Path, data: bytes, context: ImportContext) -> Iterator[Entry]:
-    names = ((number, line) for number, line in enumerate(_lines(data), 1) if line.strip())
-    for position, (number, name) in enumerate(names):
-        if position == 0 and header_key(name) in ("artist", "artists", "artistname"):
-            context.skip("heading(s)")
-        else:
-            yield Entry(place_of(path, number), name)
+    lines = ((number, line.strip()) for number, line in enumerate(_lines(data), 1) if line.strip())
+    sample = list(islice(lines, SAMPLE_ROWS))
+    if sample and header_key(sample[0][1]) in ("artist", "artists", "artistname"):
+        context.skip("heading(s)")
+        del sample[0]
+    else:
+        _check_are_names(path, [line for _, line in sample])
+    for number, name in chain(sample, lines):
+        yield from bare_name(place_of(path, number), name, context)
+
+
+def _check_are_names(path: Path, lines: list[str]) -> None:
+    for kind, pattern in _NOT_NAMES.items():
+        if 2 * sum(bool(re.match(pattern, line[:300])) for line in lines) > len(lines):
+            raise InputError(
+                f"{path} seems to be {kind}, not a list of artists. "
+                "If it is one, add a first line that says Artist."
+            )
 
 
 def _separator_without_header(path: Path, samples: dict[str, list[Row]]) -> str:
@@ -114,7 +138,7 @@ def _rows(path: Path, data: bytes, separator: str) -> Iterator[Row]:
         remembered_lines(),
         delimiter=separator,
         quoting=csv.QUOTE_NONE if is_unquoted else csv.QUOTE_MINIMAL,
-        skipinitialspace=f'{separator} "'.encode() in data,
+        skipinitialspace=bool(re.search(rf'[{separator}] +"'.encode(), data)),
         strict=True,
     )
     while True:

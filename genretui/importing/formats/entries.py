@@ -1,11 +1,16 @@
-"""What every reader yields."""
+"""What every reader is given, and what it yields."""
 
+import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from genretui.core.errors import InputError
 from genretui.core.pages import Origin, Outcome, Page
+from genretui.importing.files import decoded
+
+_HIDDEN = re.compile(r"\.[^\W\d]")  # But not ".38 Special".
 
 
 @dataclass(slots=True)
@@ -24,6 +29,8 @@ class Entry:
     outcome: Outcome = Outcome.KEPT
     reason: str = ""
     source: str = ""
+    location: str = ""
+    """The file or the part of a page that the text came from. A new text there replaces it."""
     lookups: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -31,6 +38,13 @@ class Entry:
 class ImportContext:
     """What the readers of one import share, and what they have to say besides entries."""
 
+    encoding: str | None = None
+    """Of lists. Without one, it is guessed."""
+    allow_outside: bool = False
+    """Whether a list or a link may bring in a file from outside its own folder."""
+    artists: Sequence[str] = ()
+    genres: Sequence[str] = ()
+    """Those that the library holds, whose spellings win."""
     skipped: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     method: str | None = None
@@ -38,6 +52,33 @@ class ImportContext:
 
     def skip(self, what: str, count: int = 1) -> None:
         self.skipped[what] = self.skipped.get(what, 0) + count
+
+    def text_of(self, path: Path, data: bytes) -> str:
+        """A list's text. A guess at its encoding is noted."""
+        if self.encoding:
+            try:
+                return data.decode(self.encoding).removeprefix("\ufeff")
+            except UnicodeError as error:
+                raise InputError(f"{path} is not {self.encoding} text.") from error
+        encoding, text = decoded(data)
+        note = f"Read {path.name} as {encoding}; if names look wrong, undo and give --encoding."
+        if not encoding.startswith("utf") and note not in self.notes:
+            self.notes.append(note)
+        return text
+
+    def check_inside(self, file: Path, folder: Path) -> None:
+        """Someone else's list or archive must not copy a private file into the library."""
+        real, root = Path(os.path.realpath(file)), Path(os.path.realpath(folder))
+        if not real.is_relative_to(root):
+            where = f"outside {root}"
+        elif any(_HIDDEN.match(part) for part in real.relative_to(root).parts):
+            where = "hidden"  # A list in the home folder has .ssh beside it.
+        else:
+            return
+        if not self.allow_outside:
+            raise InputError(
+                f"{file} leads to {real}, which is {where}. To read it, give --allow-outside."
+            )
 
 
 def place_of(file: Path | str, line: int) -> str:

@@ -14,11 +14,11 @@ from genretui.core.limits import MAX_STREAM_BYTES
 from genretui.core.names import artist_key, genre_key
 from genretui.importing.files import (
     HTML_SUFFIXES,
+    decoded,
     file_key,
     is_binary,
     read_chunks,
     read_page,
-    text_of,
 )
 from genretui.importing.formats.entries import Entry, ImportContext
 
@@ -62,9 +62,8 @@ class Known:
         return matches[0] if len(matches) == 1 else file_name
 
 
-def read_folder(
-    root: Path, layout: str | None, known: Known, context: ImportContext
-) -> Iterator[Entry]:
+def read_folder(root: Path, layout: str | None, context: ImportContext) -> Iterator[Entry]:
+    known = Known.of(context.artists, context.genres)
     pages = list(_find_pages(root, context))
     if not pages:
         raise InputError(f"{root} holds no HTML or text pages.")
@@ -81,6 +80,7 @@ def read_folder(
     if not fitting:
         raise InputError(f"No page in {root} fits the layout {layout}.")
     context.skip("file(s) outside the layout", len(pages) - len(fitting))
+    real_root = root.resolve()
     numbered = roles[0] == "genre" and _are_numbered(fitting)
     for steps in fitting:
         named = dict(zip(roles, map(_readable, steps), strict=False))
@@ -96,6 +96,8 @@ def read_folder(
             genres=[named["genre"]] if "genre" in named else [],
             page=read_page(file),
             source=_readable("/".join(steps)),
+            # Without the genre's folder, so that an artist can move to another.
+            location=real_root.joinpath(*steps["genre" in named :]).as_uri(),
         )
 
 
@@ -146,11 +148,11 @@ def _stem(file_name: str) -> str:
 
 def _readable(name: str) -> str:
     """Archives made on Windows can leave file names that are not UTF-8."""
-    return text_of(os.fsencode(name)) if re.search("[\udc80-\udcff]", name) else name
+    return decoded(os.fsencode(name))[1] if re.search("[\udc80-\udcff]", name) else name
 
 
 def _find_pages(root: Path, context: ImportContext) -> Iterator[Steps]:
-    """In a fixed order. Links are followed, except back to a folder above."""
+    """In a fixed order. Links are followed inside the folder, except back to a folder above."""
 
     def walk(folder: Path, steps: Steps, above: tuple[Path, ...]) -> Iterator[Steps]:
         items = _items(folder)
@@ -160,12 +162,15 @@ def _find_pages(root: Path, context: ImportContext) -> Iterator[Steps]:
                 context.skip("hidden file(s)")
             elif not item.is_dir():
                 if item.is_file() and _is_page(path):
+                    if item.is_symlink():
+                        context.check_inside(path, root)
                     yield (*steps, item.name)
                 else:
                     context.skip("file(s) of other types")
             elif _belongs_to_a_page(item.name, items, nested=bool(steps)):
                 context.skip("folder(s) of a saved page's parts")
             elif (real := path.resolve()) not in above:
+                context.check_inside(path, root)
                 yield from walk(path, (*steps, item.name), (*above, real))
 
     real_root = root.resolve()

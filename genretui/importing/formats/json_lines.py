@@ -14,8 +14,10 @@ from genretui.core.limits import MAX_LINE_BYTES, MAX_PAGE_BYTES
 from genretui.core.pages import Origin, Outcome, Page, doc_type_of
 from genretui.core.settings import METHODS, checked_choice
 from genretui.core.urls import checked_url
-from genretui.importing.files import check_size, content_type_of, text_of
+from genretui.importing.files import check_size, content_type_of
 from genretui.importing.formats.entries import Entry, ImportContext, fault, place_of
+from genretui.importing.formats.players import json_tracks
+from genretui.importing.formats.tracks import Track, entries_of
 
 Row = dict[str, Any]
 
@@ -32,33 +34,58 @@ _SYNONYMS = {
     "text": "content",
 }
 _UTF8_LABEL = re.compile(r"[^;]*;\s*charset=\"?utf-8\"?", re.IGNORECASE)
+_TOO_DEEP = "The row is nested too deeply."
 _BETWEEN_ROWS = re.compile(r"[\s,\[\]\ufeff\x1a]*")
 
 
 def read_lines(path: Path, chunks: Iterable[bytes], context: ImportContext) -> Iterator[Entry]:
-    for number, line in _lines(path, chunks):
-        yield from read_text(path, text_of(line), context, number)
+    texts = ((number, context.text_of(path, line)) for number, line in _lines(path, chunks))
+    return _entries(path, (row for line, text in texts for row in _rows(path, text, line)), context)
 
 
-def read_text(path: Path, text: str, context: ImportContext, line: int = 1) -> Iterator[Entry]:
-    """Rows one after another or in an array, however they are spread over lines."""
+def read_text(path: Path, text: str, context: ImportContext) -> Iterator[Entry]:
+    return _entries(path, _rows(path, text), context)
+
+
+def _rows(path: Path, text: str, line: int = 1) -> Iterator[tuple[str, object]]:
+    """Rows with their places: one after another or in an array, however spread over lines."""
     start = end = 0
     while (gap := _BETWEEN_ROWS.match(text, end)) and gap.end() < len(text):
         line += text.count("\n", start, gap.end())
         start = gap.end()
-        place = place_of(path, line)
         try:
             row, end = _DECODER.raw_decode(text, start)
-            entry = _entry(place, path, row, context)
         except json.JSONDecodeError as error:
             place = place_of(path, line + text.count("\n", start, error.pos))
             raise fault(place, f"This is not JSON. {error.msg}: column {error.colno}.") from error
         except RecursionError as error:
-            raise fault(place, "The row is nested too deeply.") from error
+            raise fault(place_of(path, line), _TOO_DEEP) from error
+        yield place_of(path, line), row
+
+
+def _entries(
+    path: Path, rows: Iterable[tuple[str, object]], context: ImportContext
+) -> Iterator[Entry]:
+    tracks: list[Track] = []
+    for place, row in rows:
+        try:
+            if found := _service_tracks(place, row):
+                tracks += found
+            elif entry := _entry(place, path, row, context):
+                yield entry
+        except RecursionError as error:
+            raise fault(place, _TOO_DEEP) from error
         except (GenretuiError, ValueError) as error:
             raise fault(place, error) from error
-        if entry:
-            yield entry
+    if tracks:
+        yield from entries_of(tracks, context)
+
+
+def _service_tracks(place: str, row: object) -> list[Track]:
+    """None in a row of ours, which names its artist under “artist”."""
+    if not isinstance(row, dict) or ("artist" in row and not isinstance(row["artist"], dict)):
+        return []
+    return [track for track in json_tracks(place, row) if track.credits or "artist" not in row]
 
 
 def names_utf8(content_type: str) -> bool:
@@ -111,6 +138,7 @@ def _entry(place: str, path: Path, typed: object, context: ImportContext) -> Ent
         url = _text(row, "url").strip()
         entry.page = Page(_web_url(url), body, content_type or content_type_of(body))
         entry.source = path.name if entry.page.url or not url else url
+        entry.location = url if "#" in url else ""
     return entry
 
 

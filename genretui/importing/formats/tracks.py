@@ -1,68 +1,68 @@
-"""Exports with one row a track. An artist's label is its commonest genre there."""
+"""From tracks to artists. An artist's labels are the genres that most of its tracks have."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from pathlib import Path
+from typing import NamedTuple
 
-from genretui.core import cells
-from genretui.core.names import artist_key, genre_key
-from genretui.importing.formats.columns import Columns, Row
-from genretui.importing.formats.entries import Entry, ImportContext, place_of
+from genretui.core.credits import artists_of
+from genretui.core.names import artist_key
+from genretui.genres.cells import Spellings, genres_in
+from genretui.importing.formats.entries import Entry, ImportContext
 
-_NO_ARTIST = re.compile(r"[\[<(]?(unknown( artists?)?|various( artists)?|other|v\.?/?a\.?)[\]>)]?")
-_NO_GENRE = re.compile(
-    r"[\[<(]?(unknown(genre)?|others?|none|nogenre|genre|misc|unclassifiable|n/?a|null|\W*)[\]>)]?"
-)
-# Not the comma of "10,000 Maniacs" or "Earth, Wind & Fire".
-_BARE_COMMA = re.compile(r"(?<![\\\d]),(?! )|(?<=\d),(?! |\d{3})")
+Tags = tuple[str, ...]
 
 
-def read_tracks(
-    path: Path, rows: Iterable[Row], columns: Columns, context: ImportContext
-) -> Iterator[Entry]:
-    key_of_artist, key_of_genre = cache(artist_key), cache(genre_key)
-    separators = ";|," if "genre" in columns.plural else ";|"
+class Track(NamedTuple):
+    """A track, an album or a followed artist, as a file or a service describes it."""
+
+    place: str
+    credits: Sequence[str]
+    """The track counts for each of these."""
+    genre_cells: Tags = ()
+
+
+def entries_of(tracks: Iterable[Track], context: ImportContext) -> Iterator[Entry]:
+    """One entry an artist, with its credits resolved and its genres tidied."""
+    # A listening history repeats itself, so equal tracks are counted and not kept.
+    counts: Counter[tuple[Tags, Tags]] = Counter()
+    places: dict[str, str] = {}
+    for place, credits, cells in tracks:
+        counts[tuple(credits), cells] += 1
+        for credit in credits:
+            places.setdefault(credit, place)
+
+    artists = artists_of(places, context.artists)
+    tidy = cache(genres_in)
+    spellings = Spellings(context.genres)
     entries: dict[str, Entry] = {}
-    spellings: dict[str, str] = {}
-    votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    leads: Counter[tuple[str, str]] = Counter()
-    for row in rows:
-        names = [n for n in _credits(row, columns) if not _NO_ARTIST.fullmatch(key_of_artist(n))]
-        if not names:
-            context.skip("track(s) with a placeholder or no artist")
+    tags: defaultdict[str, Counter[Tags]] = defaultdict(Counter)
+    for (credits, cells), count in counts.items():
+        credited = [credit for credit in credits if credit in artists]
+        if not credited:
+            context.skip("track(s) with a placeholder or no artist", count)
             continue
-        tags = [tag for cell in columns.all("genre", row) for tag in cells.split(cell, separators)]
-        genres = {key_of_genre(t): t for t in tags if not _NO_GENRE.fullmatch(key_of_genre(t))}
-        if tags and not genres:
-            context.skip("placeholder genre(s)")
-        for genre, tag in genres.items():
-            spellings.setdefault(genre, tag)
-        for name in names:
-            artist = key_of_artist(name)
-            if artist not in entries:
-                entries[artist] = Entry(place_of(path, row.line), name)
-            votes[artist].update(genres.keys())
-            leads[artist, next(iter(genres), "")] += 1
+        genres = [genre for cell in cells for genre in tidy(cell)]
+        if cells and not genres:
+            context.skip("placeholder genre(s)", count)
+        keys = tuple(dict.fromkeys(spellings.count(genre, count) for genre in genres))
+        for credit in credited:
+            artist = artist_key(artists[credit])
+            entries.setdefault(artist, Entry(places[credit], artists[credit]))
+            if keys:
+                tags[artist][keys] += count
     for artist, entry in entries.items():
-        # A tie goes to the genre more often listed first, then to the one that sorts first.
-        ranked = sorted((-n, -leads[artist, genre], genre) for genre, n in votes[artist].items())
-        entry.genres = [spellings[genre] for *_, genre in ranked[:1]]
+        entry.genres = [spellings.commonest(key) for key in _usual_genres(tags[artist])]
         yield entry
 
 
-def _credits(row: Row, columns: Columns) -> list[str]:
-    """The track's artists. A comma parts them only where it cannot be part of a name."""
-    cell = columns.first("artist", row)
-    if "artist" not in columns.plural:
-        return [cell] if cell else []
-    if ";" in cell:
-        return cells.split(cell, ";")
-    if ids := columns.first("ids", row):
-        names = cells.split(cell, ",")
-        if len(names) == len(cells.split(ids, ",")):
-            return names
-        if "," not in ids:
-            return [cell] if cell else []
-    return [name.strip().replace("\\,", ",") for name in _BARE_COMMA.split(cell) if name.strip()]
+def _usual_genres(tags: Counter[Tags]) -> list[str]:
+    """The commonest genre, and any other that more than half of the tagged tracks have."""
+    votes: Counter[str] = Counter()
+    positions: Counter[str] = Counter()
+    for genres, count in tags.items():
+        for position, genre in enumerate(genres):
+            votes[genre] += count
+            positions[genre] += position * count
+    ranked = sorted(votes, key=lambda genre: (-votes[genre], positions[genre], genre))
+    return ranked[:1] + [genre for genre in ranked[1:] if 2 * votes[genre] > tags.total()]

@@ -1,0 +1,72 @@
+"""Exports that are not tables: M3U playlists, iTunes' XML and the JSON of streaming services."""
+
+import plistlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from genretui.core.errors import InputError
+from genretui.importing.formats.entries import place_of
+from genretui.importing.formats.tracks import Track
+
+_EXTINF = re.compile(r'#EXTINF:(?:"[^"]*"|[^,"])*,(.+?) [-–] ', re.IGNORECASE)
+_NOT_MUSIC = ("Podcast", "Movie", "TV Show", "Audiobook")
+# Spotify's histories and playlists, and ListenBrainz.
+_ARTIST_KEYS = ("artistName", "master_metadata_album_artist_name", "artist_name")
+_EPISODE_KEYS = ("podcastName", "episodeName", "audiobookName")
+_TRACK_HOLDERS = ("tracks", "albums", "playlists", "items", "track", "track_metadata")
+
+
+def playlist_tracks(path: Path, text: str) -> Iterator[Track]:
+    """Each entry of an M3U playlist, by the comments above it."""
+    artist = genre = ""
+    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+        directive, _, value = line.partition(":")
+        if found := _EXTINF.match(line):
+            artist = artist or found[1]
+        elif directive.upper() == "#EXTART":
+            artist = value
+        elif directive.upper() == "#EXTGENRE":
+            genre = value
+        elif line and not line.startswith("#"):
+            yield Track(place_of(path, number), [artist], (genre,) if genre else ())
+            artist = genre = ""
+
+
+def itunes_tracks(path: Path, data: bytes) -> Iterator[Track]:
+    try:
+        tracks = list(plistlib.loads(data.lstrip(), fmt=plistlib.FMT_XML)["Tracks"].values())
+    except Exception as error:  # plistlib lets through whatever a damaged value raises.
+        raise InputError(f"{path} is not a whole iTunes or Apple Music library.") from error
+    for track in tracks:
+        if isinstance(track, dict) and not any(map(track.get, _NOT_MUSIC)):
+            credits = _texts(track.get("Artist") or track.get("Album Artist"))
+            yield Track(str(path), credits, _texts(track.get("Genre")))
+
+
+def json_tracks(place: str, item: Any) -> Iterator[Track]:
+    """The tracks in a streaming service's JSON, however deep they lie. Episodes have no artist."""
+    if isinstance(item, list):
+        for part in item:
+            yield from json_tracks(place, part)
+    elif isinstance(item, dict):
+        if keys := [key for key in (*_ARTIST_KEYS, "artist") if key in item]:
+            yield Track(place, _names(item[keys[0]]))
+        elif not item.keys().isdisjoint(_EPISODE_KEYS):
+            yield Track(place, ())
+        else:
+            if names := _names(item.get("artists")):
+                yield Track(place, names)
+            yield from json_tracks(place, [item.get(key) for key in _TRACK_HOLDERS])
+
+
+def _names(value: Any) -> tuple[str, ...]:
+    """An artist is a name, or an object that has one. Last.fm calls it "#text"."""
+    if isinstance(value, list):
+        return tuple(name for part in value for name in _names(part))
+    return _texts(value.get("name") or value.get("#text") if isinstance(value, dict) else value)
+
+
+def _texts(value: Any) -> tuple[str, ...]:
+    return (value,) if isinstance(value, str) and value.strip() else ()
