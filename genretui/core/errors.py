@@ -20,6 +20,10 @@ class UnreadablePageError(InputError):
     """
 
 
+class AudioError(GenretuiError):
+    """An audio file cannot be read or tagged. The message is a reason, without the path."""
+
+
 class LibraryError(GenretuiError):
     """The library cannot be opened, read or written."""
 

@@ -84,11 +84,40 @@ _FORMAT_2 = (
         PRIMARY KEY (digest, edit_id)
     ) WITHOUT ROWID""",
     "CREATE INDEX history_bodies_by_edit ON history_bodies (edit_id)",
+    # Audio files. One that is broken, or credits nobody, has no artist.
+    """CREATE TABLE tracks (
+        path TEXT PRIMARY KEY,
+        artist_id INTEGER REFERENCES artists ON DELETE CASCADE,
+        stamp TEXT NOT NULL,
+        credit TEXT NOT NULL,
+        mbid TEXT NOT NULL,
+        album TEXT NOT NULL,
+        title TEXT NOT NULL,
+        genre TEXT NOT NULL,
+        problem TEXT NOT NULL
+    ) WITHOUT ROWID""",
+    "CREATE INDEX tracks_by_artist ON tracks (artist_id)",
+    # What an artist's tags last gave as its labels, or NULL once the user has set them.
+    """CREATE TABLE tag_labels (
+        artist_id INTEGER PRIMARY KEY REFERENCES artists ON DELETE CASCADE, genres TEXT
+    )""",
+    # The genres that genretui wrote. They outlive tracks, since a file may come back.
+    """CREATE TABLE written_tags (
+        path TEXT NOT NULL,
+        genres TEXT NOT NULL,
+        song TEXT NOT NULL,
+        digest TEXT NOT NULL,
+        PRIMARY KEY (path, genres)
+    ) WITHOUT ROWID""",
 )
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (_FORMAT_1, _FORMAT_2)
 
-PLAIN_TABLES: tuple[str, ...] = ()
+PLAIN_TABLES: tuple[str, ...] = (
+    "tracks",
+    "tag_labels",
+    "written_tags",
+)
 """Tables that dumps, merges of artists and the history handle with no code of their own.
 
 Each has a primary key of natural values, such as a path, and columns of TEXT, INTEGER or REAL. The

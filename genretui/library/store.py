@@ -16,6 +16,7 @@ from genretui.library.cache import Cache
 from genretui.library.database import Database, no_library
 from genretui.library.genres import Genres
 from genretui.library.pages import HAS_TEXT, PAGE_KEY, Pages
+from genretui.library.tracks import Tracks
 
 
 def default_library_path() -> Path:
@@ -42,6 +43,7 @@ class Library:
         self.pages = Pages(self.database, self.bodies)
         self.genres = Genres(self.database)
         self.artists = Artists(self.database, self.genres, self.pages)
+        self.tracks = Tracks(self.database)
         self.cache = Cache(self.database)
 
     def __enter__(self) -> Self:

@@ -1,0 +1,1 @@
+"""Audio files: reading their tags, and writing the genre alone."""
