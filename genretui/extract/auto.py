@@ -17,7 +17,7 @@ from genretui.extract.trimming import trimmed
 
 WEIGHTS = files("genretui.extract.learned") / "weights.npz"
 
-_LEANING = 0.5
+_RECALL_BIAS = 0.5
 """Added to the log-odds, since losing main text costs more than keeping a stray line."""
 _SENTENCE = 40  # Characters. Shorter blocks, such as names in an interview, may rightly repeat.
 _COMMENTS = re.compile(r"(?<!\S)comments?([-_]?(list|area|section|body|content|respond))?(?!\S)")
@@ -51,7 +51,7 @@ def _by_rules(page: ParsedPage) -> list[bool]:
 
 def _by_scores(page: ParsedPage, graph: Graph, log_odds: Array) -> Array:
     sizes = graph.block_sizes[:, 0].astype(float)
-    log_odds += _LEANING
+    log_odds += _RECALL_BIAS
     for _, start, stop in page.outline.spans([*page.menus, *page.infoboxes]):
         log_odds[start:stop] = -np.inf
     if threads := _comment_threads(page.outline):

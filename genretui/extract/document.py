@@ -1,4 +1,4 @@
-"""Parse a page, and take out whatever a reader would never see."""
+"""Parse a page, take out what a reader would never see, and fold its menus."""
 
 import re
 from collections.abc import Iterator
@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 import turbohtml
-from turbohtml import Document, Element
+from turbohtml import Document, Element, PlainText, Text
 
 from genretui.core.errors import UnreadablePageError
 from genretui.core.limits import MAX_PAGE_ELEMENTS, MAX_PAGE_TAGS
 from genretui.extract.mediawiki import is_wiki, wiki_parts
-from genretui.extract.menus import folded_menus, visible_length
 from genretui.extract.outline import Outline, outline_of
 
 # Emptied rather than removed, because they still stand between the words on either side.
@@ -145,3 +144,53 @@ def _remove_hidden(body: Element) -> None:
     for element, length in zip(hidden, lengths, strict=True):
         if length <= most and not element.matches(_SHOWN_LATER):
             element.extract()
+
+
+_HOLDERS = ("nav", "footer", "aside", "ul")
+_ONE_LINE_AN_ITEM = PlainText(layout="strict", bullet="")
+_LONGEST_ITEM = 100  # Characters.
+_FEWEST_LINKS = 5
+_LINK_SHARE = 0.7
+
+
+def folded_menus(body: Element, *, link_lists: bool) -> list[Element]:
+    """Replace the inside of each menu with one link that holds all its text.
+
+    Menus hold half of a page's elements and none of its main text, so this halves the later work.
+    With `link_lists`, a list of little but links is a menu whatever its name.
+    """
+    menus = []
+    inner: set[Element] = set()
+    for element in list(body.iter_elements(_HOLDERS)):
+        if element in inner:
+            continue
+        if not (_is_named_a_menu(element) or (link_lists and _is_mostly_links(element))):
+            continue
+        text = element.to_text(_ONE_LINE_AN_ITEM)
+        # A menu whose end tag is missing swallows the article that follows it.
+        is_short = max(map(len, text.split("\n"))) <= _LONGEST_ITEM
+        if is_short and next(element.iter_elements(("article", "main", "h1")), None) is None:
+            inner.update(element.iter_elements(_HOLDERS))
+            element.clear()
+            element.append(Element("a", children=[Text(text)]))
+            menus.append(element)
+    return menus
+
+
+def _is_named_a_menu(element: Element) -> bool:
+    if element.tag != "ul":
+        return True
+    names = f"{element.attr('class')} {element.attr('id')}".lower()
+    return "menu" in names or "nav" in names
+
+
+def _is_mostly_links(element: Element) -> bool:
+    links = list(element.iter_elements("a"))
+    if len(links) < _FEWEST_LINKS:
+        return False
+    linked = "".join([link.text for link in links])
+    return visible_length(linked) >= _LINK_SHARE * visible_length(element.text)
+
+
+def visible_length(text: str) -> int:
+    return len(text) - text.count(" ") - text.count("\n") - text.count("\t")

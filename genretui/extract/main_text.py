@@ -85,7 +85,7 @@ def _chooser(method: str) -> Iterator[Chooser]:
         yield choose
     elif method == "vips":
         from genretui.extract.vips.browser import Browser
-        from genretui.extract.vips.segments import by_layout
+        from genretui.extract.vips.segmentation import by_layout
 
         with Browser() as browser:
             yield lambda pages: [by_layout(page.outline, browser.lay_out(page)) for page in pages]

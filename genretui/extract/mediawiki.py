@@ -9,9 +9,9 @@ from genretui.extract.outline import HEADINGS, Outline
 _INFOBOXES = ".infobox, .portable-infobox"
 _ANY_PART = f"#mw-content-text, .mw-parser-output, {_INFOBOXES}"
 _MARKS = "sup.reference, sup.mw-ref, sup.noprint, a.autonumber, .mw-editsection, .editsection"
-"""Footnote marks and edit links, which would cling to the words beside them."""
+"""Footnote marks and edit links, which would be joined to the words beside them."""
 
-_FURNITURE = (
+_BOILERPLATE = (
     # Navigation
     ".navbox, .navbox-container, .vertical-navbox, .sidebar, .navigation-box, .toc, #toc,"
     " [role=navigation], .catlinks, .printfooter, .noprint, .succession-box, .sistersitebox,"
@@ -68,9 +68,9 @@ def _infoboxes_in(body: Element, article: Element | None) -> list[Element]:
 
 def prose_of(outline: Outline, article: Element, infoboxes: list[Element]) -> list[bool]:
     """Keep paragraphs, lists and quotations, with the headings above them."""
-    furniture = [*article.select(_FURNITURE), *infoboxes]
-    places = zip(outline.within([article]), outline.within(furniture), strict=True)
-    in_text = [in_article and not in_furniture for in_article, in_furniture in places]
+    boilerplate = [*article.select(_BOILERPLATE), *infoboxes]
+    places = zip(outline.within([article]), outline.within(boilerplate), strict=True)
+    in_text = [in_article and not in_boilerplate for in_article, in_boilerplate in places]
     outside_links = outline.within(_outside_link_items(article))
     cells = outline.within(article.select("table.wikitable, table.tracklist, table:has(th)"))
     levels = {start: h.tag for h, start, _ in outline.spans(article.iter_elements(HEADINGS))}

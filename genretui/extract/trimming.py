@@ -1,6 +1,6 @@
-"""What clings to an article without being part of it: headline, byline, captions and teasers.
+"""Rules that remove an article's headline, byline, captions and teasers.
 
-The training sets disagree about these, so rules take them off after the scorer has chosen.
+The training sets disagree about these, so the network cannot learn them.
 """
 
 import re
@@ -27,21 +27,21 @@ _BODY_SHARE = 0.85
 
 def trimmed(page: ParsedPage, graph: Graph, kept: Array, chances: Array) -> Array:
     sizes = graph.block_sizes[:, 0] * kept
-    _take_off(_teasers(page.outline), sizes)
+    _remove(_teasers(page.outline), sizes)
     blocks = sizes.nonzero()[0].tolist()
     for unwanted in (
         _pull_quotes(page.outline, kept),
         _captions(page.outline, kept),
-        _pointers(page.outline, blocks),
+        _read_more_links(page.outline, blocks),
         _headline(page, blocks),
-        _loose_ends(page.outline, blocks),
+        _edge_links(page.outline, blocks),
         _outside_the_body(graph, sizes, chances),
     ):
-        _take_off(unwanted, sizes)
+        _remove(unwanted, sizes)
     return sizes > 0
 
 
-def _take_off(unwanted: list[int], sizes: Array) -> None:
+def _remove(unwanted: list[int], sizes: Array) -> None:
     """Unless they are half of the text, as a gallery's captions and a listing's links are."""
     if unwanted and 2 * sizes[unwanted].sum() < sizes.sum():
         sizes[unwanted] = 0
@@ -94,7 +94,7 @@ def _is_caption(tag: str, classes: str) -> bool:
     return bool(_CAPTION.search(f"{tag} {classes}".lower()))
 
 
-def _pointers(outline: Outline, blocks: list[int]) -> list[int]:
+def _read_more_links(outline: Outline, blocks: list[int]) -> list[int]:
     """Such as “Read more: the title of another article”."""
     return [
         block
@@ -116,7 +116,7 @@ def _headline(page: ParsedPage, blocks: list[int]) -> list[int]:
     ]
 
 
-def _loose_ends(outline: Outline, blocks: list[int]) -> list[int]:
+def _edge_links(outline: Outline, blocks: list[int]) -> list[int]:
     """Links before the first text, and links and headings after the last."""
     texts = [block for block in blocks if outline.texts[block] != outline.links[block]]
     titles = {start for _, start, _ in outline.landmarks(*HEADINGS)}

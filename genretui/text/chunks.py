@@ -1,4 +1,4 @@
-"""The quick first cut: counting what lies between ASCII separators, without a string for each.
+"""Counts the chunks between ASCII separators, so that only distinct chunks need tokenising.
 
 A chunk of up to eight bytes is its own 64-bit key, so most of the work is sorting integers. A
 longer one gets a number, shifted to leave the first byte 0, which no short chunk's is.

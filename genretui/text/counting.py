@@ -11,8 +11,7 @@ from genretui.core.limits import MAX_PAGE_TOKENS, MAX_PAGE_VOCABULARY
 from genretui.core.settings import TextOptions
 from genretui.text.chunks import chunks_of, count_chunks
 from genretui.text.matrix import TermCounts
-from genretui.text.numbers import mark_dates
-from genretui.text.tokens import LONGEST_WORD, tokens
+from genretui.text.tokens import LONGEST_WORD, mark_dates, tokens
 
 _PIECE = 200_000  # Characters. A text this short cannot pass the limits.
 

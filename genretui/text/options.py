@@ -11,8 +11,7 @@ from genretui.core.errors import OptionError
 from genretui.core.names import genre_key
 from genretui.core.settings import TextOptions, checked_choice
 from genretui.text.matrix import TermCounts
-from genretui.text.numbers import number_class
-from genretui.text.tokens import LONGEST_WORD, tokens
+from genretui.text.tokens import LONGEST_WORD, number_class, tokens
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,15 @@ import pytest
 
 from genretui.core.errors import GenretuiError
 from genretui.extract.main_text import extract_many
-from genretui.extract.vips.blocks import VisualBlock, visual_blocks
 from genretui.extract.vips.browser import BROWSER_VARIABLE, find_chromium
 from genretui.extract.vips.layout import TEXT, Box, Layout, Node, box_around
-from genretui.extract.vips.segments import segments_of
-from genretui.extract.vips.separators import DOWN, separators
+from genretui.extract.vips.segmentation import (
+    DOWN,
+    VisualBlock,
+    segments_of,
+    separators,
+    visual_blocks,
+)
 from tests.extract.pages import COMMENT, MENU, PROSE, lines, paragraphs
 
 ENGLISH = PROSE["en"]

@@ -14,7 +14,7 @@ import numpy as np
 
 from genretui.extract.document import ParsedPage
 from genretui.extract.learned.characters import Array, Lines
-from genretui.extract.learned.evidence import Evidence
+from genretui.extract.learned.features import Features
 
 _TAGS = (
     "a address article aside b blockquote body button caption cite code dd details div dl dt em"
@@ -79,22 +79,22 @@ def _graph_of(page: ParsedPage, labels: _Labels, label_names: Array) -> Graph:
     block_parents, box_parents = _parents(box_blocks, size)
     tour, tour_signs, tour_entries = _tour(box_blocks)
 
-    # Elements look alike when their labels differ in nothing but digits.
-    looks = np.zeros(len(element_labels) + 1, np.intp)
-    (label_names.sum(0) + label_tags * 1_000_003)[element_labels].cumsum(out=looks[1:])
-    block_looks = looks[block_elements[1]] - looks[block_elements[0]]
-    box_looks = looks[box_elements[1]] - looks[box_elements[0]]
+    # Elements have the same signature when their labels differ in nothing but digits.
+    signatures = np.zeros(len(element_labels) + 1, np.intp)
+    (label_names.sum(0) + label_tags * 1_000_003)[element_labels].cumsum(out=signatures[1:])
+    block_signatures = signatures[block_elements[1]] - signatures[block_elements[0]]
+    box_signatures = signatures[box_elements[1]] - signatures[box_elements[0]]
 
-    blocks = Evidence(page, starts[label_tags[element_labels] == _TAG_NUMBERS["h1"]])
+    blocks = Features(page, starts[label_tags[element_labels] == _TAG_NUMBERS["h1"]])
     places = np.arange(size)
     return Graph(
-        block_measures=blocks.of_blocks(block_looks + 31 * box_looks[block_parents]),
+        block_measures=blocks.of_blocks(block_signatures + 31 * box_signatures[block_parents]),
         block_sizes=blocks.sizes[:, None].astype(np.float32),
         block_words=blocks.lines.words(_WORDS_READ),
         block_parents=block_parents,
         block_elements=block_elements,
         neighbours=np.array([np.maximum(places - 1, 0), np.minimum(places + 1, size - 1)]),
-        box_measures=blocks.of_boxes(box_blocks, block_parents, box_parents, box_looks),
+        box_measures=blocks.of_boxes(box_blocks, block_parents, box_parents, box_signatures),
         box_blocks=box_blocks,
         box_parents=box_parents,
         box_roots=np.zeros(len(box_parents), np.intp),

@@ -1,4 +1,4 @@
-"""What is measured of each block and box. No measure depends on the page's language."""
+"""The numeric features of each block and box. None depends on the page's language."""
 
 from itertools import count, repeat
 
@@ -16,7 +16,7 @@ _LABEL_SIZE = 40  # Text up to this size may be a label; only the excess counts 
 _OPENING = 40  # Characters that are enough to recognise a text.
 
 
-class Evidence:
+class Features:
     """Measures are scaled to lie mostly between -1 and 2, where a network learns best."""
 
     def __init__(self, page: ParsedPage, h1_blocks: Array) -> None:
@@ -41,10 +41,13 @@ class Evidence:
         in_title[fitting] = [texts[block].lower() in title for block in fitting.tolist()]
         return in_title
 
-    def of_blocks(self, looks: Array) -> Array:
-        """(blocks, measures). Blocks with the same markup have equal `looks`."""
+    def of_blocks(self, signatures: Array) -> Array:
+        """(blocks, measures). Blocks with the same markup have equal `signatures`."""
         return _columns(
-            *self._of_text(), *self._of_links(), *self._of_place(), *self._of_kin(looks)
+            *self._of_text(),
+            *self._of_links(),
+            *self._of_position(),
+            *self._of_repetition(signatures),
         )
 
     def _of_text(self) -> list[object]:
@@ -66,7 +69,7 @@ class Evidence:
         ends_with_link = np.fromiter(map(str.endswith, outline.texts, outline.links), bool)
         return [shares, shares > 0, shares > 0.9, ends_with_link & (shares > 0) & (shares < 1)]
 
-    def _of_place(self) -> list[object]:
+    def _of_position(self) -> list[object]:
         places, headline = np.arange(len(self.sizes)), self._headline
         prose_before = (self._prose.cumsum() - self._prose) / self._prose.sum()
         return [
@@ -79,13 +82,13 @@ class Evidence:
             prose_before,
         ]
 
-    def _of_kin(self, looks: Array) -> list[object]:
+    def _of_repetition(self, signatures: Array) -> list[object]:
         """What else in the page has the same text or the same markup."""
         texts, summary = self._page.outline.texts, self._page.description[:_OPENING]
         first_places: dict[str, int] = {}
         originals = np.fromiter(map(first_places.setdefault, texts, count()), np.intp)
         is_summary = np.fromiter(map(str.startswith, texts, repeat(summary)), bool)
-        alike = _group_numbers(looks)
+        alike = _group_numbers(signatures)
         return [
             np.minimum(np.log(np.bincount(originals)[originals]), 2),
             originals < np.arange(len(texts)),
@@ -95,7 +98,9 @@ class Evidence:
             np.sqrt(np.bincount(alike, self._prose)[alike] / self._prose.sum()),
         ]
 
-    def of_boxes(self, ranges: Array, block_parents: Array, parents: Array, looks: Array) -> Array:
+    def of_boxes(
+        self, ranges: Array, block_parents: Array, parents: Array, signatures: Array
+    ) -> Array:
         """(boxes, measures). Box 0 is the whole page."""
         starts, stops = ranges
         totals = np.zeros((3, len(self.sizes) + 1))
@@ -103,8 +108,8 @@ class Evidence:
         totals = totals.cumsum(axis=1)
         sizes, linked, prose = totals.take(stops, axis=1) - totals.take(starts, axis=1)
         own_prose = np.bincount(block_parents, self._prose, len(starts))
-        alike = _group_numbers(looks)
-        siblings = _group_numbers(looks * 31 + parents)
+        alike = _group_numbers(signatures)
+        siblings = _group_numbers(signatures * 31 + parents)
         return _columns(
             np.log(stops - starts) / 2 - 1,
             np.log(sizes) / 2 - 3,
