@@ -84,6 +84,13 @@ _FORMAT_2 = (
         PRIMARY KEY (digest, edit_id)
     ) WITHOUT ROWID""",
     "CREATE INDEX history_bodies_by_edit ON history_bodies (edit_id)",
+    # The text that last came from each imported file, under a hash of the file's place.
+    """CREATE TABLE locations (
+        artist_id INTEGER NOT NULL REFERENCES artists ON DELETE CASCADE,
+        key TEXT NOT NULL,
+        digest TEXT NOT NULL,
+        PRIMARY KEY (artist_id, key)
+    ) WITHOUT ROWID""",
     # Audio files. One that is broken, or credits nobody, has no artist.
     """CREATE TABLE tracks (
         path TEXT PRIMARY KEY,
@@ -114,6 +121,7 @@ _FORMAT_2 = (
 MIGRATIONS: tuple[tuple[str, ...], ...] = (_FORMAT_1, _FORMAT_2)
 
 PLAIN_TABLES: tuple[str, ...] = (
+    "locations",
     "tracks",
     "tag_labels",
     "written_tags",
