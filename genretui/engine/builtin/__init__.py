@@ -1,0 +1,1 @@
+"""The built-in model, which tells an artist's genres from its text with no labels."""

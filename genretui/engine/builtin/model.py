@@ -1,0 +1,229 @@
+"""A linear model of low rank, from a text's words and genre names to the genres of the tree.
+
+    vector = words · word_embeddings + mentions · mention_embeddings
+    shares = softmax(vector · genre_embeddings + biases + signals(mentions) · signal_weights)
+
+A genre's share is the part of the artist's labels that it is expected to make up. Logistic
+regressions, fitted on artists that training never saw, turn sums of shares into chances.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+
+from genretui.core.groups import groups_past
+from genretui.engine.builtin.features import Mentions, Singles, mention_contexts, word_vectors
+from genretui.engine.builtin.scanning import LONGEST_TEXT, Scan, Scanner
+from genretui.engine.builtin.scope import Scope
+from genretui.engine.model import Bools, Floats, Ints, greatest
+from genretui.engine.probability import sigmoid
+from genretui.genres.tree import GenreTree
+
+STYLES = 3
+_LEAST_STYLE_CHANCE = 0.15  # For a second or third style.
+_GROUP_CHARACTERS = 1_000_000
+_GROUP_ROWS = 1000
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+class BuiltinModel:
+    def __init__(self, arrays: Arrays) -> None:
+        """`arrays` are as the training script saves them."""
+        self.arrays = arrays
+        self.vocabulary, self.phrases, self.genres, self.families = (
+            arrays[name].tobytes().decode().split("\n")
+            for name in ("vocabulary", "phrases", "genres", "families")
+        )
+        self.above = csr_array(
+            (np.ones(arrays["above"].shape[1], np.float32), tuple(arrays["above"]))
+        )
+        """Genres x genres: marks each genre's ancestors and itself."""
+        self.family_of: Ints = arrays["family_of"]
+
+    def read(self, texts: Iterable[str]) -> "Guesses":
+        """Each text's row depends on that text alone."""
+        cut = (text[:LONGEST_TEXT] for text in texts)
+        groups = groups_past(_GROUP_CHARACTERS, cut, len)
+        return Guesses.stacked([self._read(group) for group in groups] or [self._read([])])
+
+    def terms(
+        self, text: str, genre: str, tree: GenreTree, count: int = 10
+    ) -> list[tuple[str, float]]:
+        """The words and genre names that most raise the log odds of a genre, with how far."""
+        guesses = self.read([text])
+        [(_, shares)] = guesses.shares()
+        inside = self.members([genre], tree).toarray()[:, 0]
+        own, others = shares[0] * inside, shares[0] * (1 - inside)
+        if not own.any():
+            return []
+        # The gradient of the genre's log odds with respect to the scores.
+        slope = own / own.sum() - others / max(others.sum(), 1e-9)
+        direction = self.arrays["genre_embeddings"] @ slope
+        words = word_vectors(self._scanner.scan([text]), self.arrays["idf"])
+        pushes = words.data * (self._word_embeddings(words.indices) @ direction)
+        push_of = dict(
+            zip([self.vocabulary[n] for n in words.indices], pushes.tolist(), strict=True)
+        )
+
+        mentions = guesses.mentions
+        named = mentions.vectors().toarray()[0] * (self.arrays["mention_embeddings"] @ direction)
+        named += mentions.best.sign().toarray()[0] * self.direct_scores(mentions)[0] * slope
+        for column in mentions.best.indices:
+            name = self.genres[column].lower()
+            parts = name.replace("-", " ").split()
+            push_of[name] = float(named[column]) + sum(push_of.pop(part, 0) for part in parts)
+        found, weights = list(push_of), np.array(list(push_of.values()))
+        return [(found[at], float(weights[at])) for at in greatest(weights, count)]
+
+    def members(self, names: Sequence[str], tree: GenreTree) -> csr_array:
+        """The model's genres x `names`: marks the genres that lie within each name."""
+        within: dict[str, list[int]] = {}
+        for row, genre in enumerate(self.genres):
+            for ancestor in tree.ancestors(genre):
+                within.setdefault(ancestor, []).append(row)
+        marks = np.zeros((len(self.genres), len(names)), dtype=np.float32)
+        for column, name in enumerate(names):
+            for genre in tree.read(name):
+                # A genre that a user added to the tree is judged as the nearest one above it.
+                nearest = next((each for each in tree.ancestors(genre) if each in within), None)
+                marks[within[nearest] if nearest else [], column] = 1
+        return csr_array(marks)
+
+    def direct_scores(self, mentions: Mentions) -> Singles:
+        signals = zip(self.arrays["signal_weights"], mentions.signals(self.above), strict=True)
+        scores: Singles = sum(weight * signal.toarray() for weight, signal in signals)
+        return scores
+
+    @cached_property
+    def _scanner(self) -> Scanner:
+        return Scanner(self.vocabulary, self.phrases)
+
+    @cached_property
+    def _scope(self) -> Scope:
+        return Scope(self.vocabulary)
+
+    def _word_embeddings(self, words: NDArray[np.integer]) -> Singles:
+        scales = self.arrays["word_scales"][words, None]
+        embeddings: Singles = self.arrays["word_embeddings"][words] * scales
+        return embeddings
+
+    def _read(self, texts: Sequence[str]) -> "Guesses":
+        scan = self._scanner.scan(texts)
+        first, last, phrases = self._scanner.find_phrases(scan)
+        mentions = self._mentions(scan, first, last, phrases)
+        words = word_vectors(scan, self.arrays["idf"])
+        used = np.flatnonzero(np.bincount(words.indices))
+        vectors = words[:, used] @ self._word_embeddings(used)
+        vectors += mentions.vectors() @ self.arrays["mention_embeddings"]
+        styles_named = np.bincount(scan.rows[first[last > first]], minlength=len(texts))
+        applies = self._scope.applies(scan, styles_named)
+        return Guesses(self, vectors, mentions, scan.lengths, applies)
+
+    def _mentions(self, scan: Scan, first: Ints, last: Ints, phrases: Ints) -> Mentions:
+        sizes = len(self.vocabulary), len(self.phrases)
+        contexts, _ = mention_contexts(scan, first, last, phrases, *sizes)
+        chances = sigmoid(self.arrays["context_weights"][contexts].sum(axis=1, dtype=np.float32))
+        genres = self.arrays["genre_of_phrase"][phrases]
+        shape = len(scan.lengths), len(self.genres)
+        return Mentions.gathered(scan.rows[first], genres, chances.astype(np.float32), shape)
+
+
+@dataclass(frozen=True)
+class Guesses:
+    """What the model read in some texts, one row each. Chances are worked out when asked for."""
+
+    model: BuiltinModel
+    vectors: Singles
+    """Near each other for texts of like genres."""
+    mentions: Mentions
+    lengths: Ints
+    """In words."""
+    applies: Bools
+    """Whether the text is in English and about music. The other rows' chances mean nothing."""
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    @staticmethod
+    def stacked(parts: Sequence["Guesses"]) -> "Guesses":
+        return Guesses(
+            parts[0].model,
+            np.vstack([part.vectors for part in parts]),
+            Mentions(
+                vstack([part.mentions.best for part in parts], format="csr"),
+                vstack([part.mentions.total for part in parts], format="csr"),
+            ),
+            np.concatenate([part.lengths for part in parts]),
+            np.concatenate([part.applies for part in parts]),
+        )
+
+    def rows(self, wanted: Ints | Sequence[int]) -> "Guesses":
+        at = np.asarray(wanted, dtype=np.intp)
+        return replace(
+            self,
+            vectors=self.vectors[at],
+            mentions=self.mentions.rows(at),
+            lengths=self.lengths[at],
+            applies=self.applies[at],
+        )
+
+    @cached_property
+    def families(self) -> Floats:
+        """Rows x the model's families: the chance that one of the artist's genres is of each."""
+        marks = self.model.family_of[:, None] == np.arange(len(self.model.families))
+        return self._chances(csr_array(marks.astype(np.float32)), "family_calibration")
+
+    def chances(self, names: Sequence[str], tree: GenreTree) -> Floats:
+        """Rows x names: the chance that one of the artist's genres lies within each name.
+
+        No column depends on another. That of a name which the tree cannot read is 0.
+        """
+        return self._chances(self.model.members(names, tree), "within_calibration")
+
+    def styles(self) -> list[list[tuple[str, float]]]:
+        """Up to three styles a row, best first, each with the chance that it is the artist's."""
+        model, found = self.model, []
+        is_style = np.array([genre not in model.families for genre in model.genres])
+        for rows, shares in self.shares():
+            best = np.argsort(-shares * is_style, axis=1, kind="stable")[:, :STYLES]
+            features = calibration_features(
+                np.take_along_axis(shares, best, axis=1), shares, self.lengths[rows]
+            )
+            chances = sigmoid(features @ model.arrays["style_calibration"])
+            for columns, own in zip(best.tolist(), chances.tolist(), strict=True):
+                named = [(model.genres[n], p) for n, p in zip(columns, own, strict=True)]
+                found.append(named[:1] + [s for s in named[1:] if s[1] >= _LEAST_STYLE_CHANCE])
+        return found
+
+    def shares(self) -> Iterator[tuple[slice, Singles]]:
+        """Some rows at a time, since all would fill the memory: rows x the model's genres."""
+        arrays = self.model.arrays
+        for start in range(0, len(self), _GROUP_ROWS):
+            rows = slice(start, start + _GROUP_ROWS)
+            scores = self.vectors[rows] @ arrays["genre_embeddings"] + arrays["biases"]
+            scores += self.model.direct_scores(self.mentions.rows(rows))
+            shares = np.exp(scores - scores.max(axis=1, keepdims=True))
+            yield rows, shares / shares.sum(axis=1, keepdims=True)
+
+    def _chances(self, members: csr_array, calibration: str) -> Floats:
+        chances = np.zeros((len(self), members.shape[1]))
+        for rows, shares in self.shares():
+            features = calibration_features(shares @ members, shares, self.lengths[rows])
+            chances[rows] = sigmoid(features @ self.model.arrays[calibration])
+        chances[:, members.sum(axis=0) == 0] = 0
+        return chances
+
+
+def calibration_features(sums: Singles, shares: Singles, lengths: Ints) -> Singles:
+    """Rows x columns of `sums` x features. A chance rises with its sum of shares."""
+    sums = sums.clip(1e-7, 1 - 1e-4)
+    size = np.log1p(lengths, dtype=np.float32)[:, None] - 5
+    spread = -np.log((shares**2).sum(axis=1, keepdims=True))
+    features = np.log(sums), -np.log1p(-sums), np.sqrt(sums), size, spread, np.float32(1)
+    return np.stack(np.broadcast_arrays(*features), axis=-1)
