@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import cache
+from hashlib import sha256
 
 from genretui.core.errors import InputError
-from genretui.core.imports import ImportSummary
+from genretui.core.imports import ImportSummary, counted
 from genretui.core.names import artist_key, checked_name
 from genretui.core.pages import Origin, Outcome, Page
 from genretui.importing.files import file_key
@@ -13,6 +14,8 @@ from genretui.importing.formats.entries import Entry, ImportContext, fault
 from genretui.library.bodies import Packed
 from genretui.library.pages import HeldPage
 from genretui.library.store import Library
+
+_MOST_EXAMPLES = 5
 
 
 class Importer:
@@ -59,6 +62,7 @@ class Importer:
 
     def finish(self, context: ImportContext) -> ImportSummary:
         self._write_labels()
+        context.notes += self._disagreements()
         if context.method not in (None, self._library.method):
             self._library.method = context.method
             context.notes.append(f"The extraction method is now {context.method}.")
@@ -97,18 +101,27 @@ class Importer:
     def _add_page(self, artist_id: int, entry: Entry, page: Page, packed: Packed | None) -> None:
         pages = self._library.pages
         held = pages.held(page.url, packed.digest if packed else None)
-        source = entry.source
-        if held and packed and held.id in self._filled_pages and held.digest != packed.digest:
-            # Two rows give one URL different texts. Both are kept, the later by its content.
+        source, location, outcome = entry.source, entry.location, entry.outcome
+        if (
+            held
+            and packed
+            and held.digest != packed.digest
+            and self._is_taken(held, artist_id, entry)
+        ):
+            # One URL has two texts. Both are kept, the later by its content.
+            if held.id not in self._filled_pages:
+                location = location or page.url or ""
             source, page = page.url or "", replace(page, url=None)
             held = pages.held(None, packed.digest)
+        earlier = None
+        if packed and location:
+            earlier = self._forget_earlier_text(artist_id, location, source, packed.digest)
+            outcome = earlier or outcome
         page_id = held.id if held else pages.insert(page, packed)
         renewed = held and page_id not in self._filled_pages and _is_news(page, packed, held)
         if renewed:
             pages.store(page, packed)
-        linked = pages.merge_link(
-            artist_id, page_id, entry.origin, entry.outcome, entry.reason, source
-        )
+        linked = pages.merge_link(artist_id, page_id, entry.origin, outcome, entry.reason, source)
         if not packed:
             self._counts["urls_added"] += linked and entry.outcome is Outcome.PENDING
             return
@@ -116,10 +129,67 @@ class Importer:
             self._filled_pages.add(page_id)
         if renewed:
             pages.keep_where_awaited(page_id)
-        if renewed and held and held.digest:
+        if earlier or (renewed and held and held.digest):
             self._counts["pages_changed"] += 1
         elif (linked or renewed) and entry.outcome is Outcome.KEPT:
             self._counts["pages_added"] += 1
+
+    def _is_taken(self, held: HeldPage, artist_id: int, entry: Entry) -> bool:
+        """Whether a URL's text is another row's, another artist's or that of another #part."""
+        if held.id in self._filled_pages:
+            return True
+        if held.digest is None or (entry.page and entry.page.fetched_at):
+            return False
+        keepers = self._library.pages.keepers(held.id)
+        return bool(entry.location or (keepers and artist_id not in keepers))
+
+    def _forget_earlier_text(
+        self, artist_id: int, location: str, source: str, digest: str
+    ) -> Outcome | None:
+        """Unlinks the text that came from this place before, if it differs. Gives its outcome."""
+        key = sha256(location.encode(errors="replace")).hexdigest()[:32]  # Dumps show no paths.
+        known = dict(
+            self._database.rows("SELECT key, digest FROM locations WHERE artist_id = ?", artist_id)
+        )
+        earlier = known.pop(key, None)
+        if earlier == digest:
+            return None
+        self._database.rows("REPLACE INTO locations VALUES (?, ?, ?)", artist_id, key, digest)
+        if artist_id not in self._old_artists:
+            return None
+        for page_id, held, held_source, outcome in self._database.rows(
+            """SELECT id, digest, source, outcome FROM links JOIN pages ON id = page_id
+            WHERE artist_id = ? AND origin = ? AND digest != ?""",
+            *(artist_id, Origin.IMPORTED.value, digest),
+        ):
+            # Format 1 kept no locations, so there the file's name has to do.
+            is_earlier = held == earlier if earlier else held_source == source
+            if is_earlier and held not in known.values() and page_id not in self._filled_pages:
+                self._library.pages.unlink(artist_id, page_id)
+                return Outcome(outcome)
+        return None
+
+    def _disagreements(self) -> list[str]:
+        """A note on the artists whose label is not among the genres that the import gives them."""
+        held = self._library.artists.label_ids()
+        artists = [
+            artist_id
+            for artist_id, genres in self._given.items()
+            if genres and artist_id in held and (own := held[artist_id][0]) and own[0] not in genres
+        ]
+        if not artists:
+            return []
+        names = dict(self._database.rows("SELECT id, name FROM artists"))
+        genres = dict(self._database.rows("SELECT id, name FROM genres"))
+        examples = "; ".join(
+            f"{names[artist]} is {genres[held[artist][0][0]]} in the library "
+            f"and {genres[next(iter(self._given[artist]))]} in the import"
+            for artist in artists[:_MOST_EXAMPLES]
+        )
+        return [
+            f"The labels of {counted(len(artists), 'artist(s)')} disagree: {examples}. "
+            "The library's label stays first; --relabel replaces it."
+        ]
 
     def _write_labels(self) -> None:
         artists = self._library.artists

@@ -178,6 +178,26 @@ class Pages:
             ):
                 raise InputError("The artist does not have that page.")
 
+    def keepers(self, page_id: int) -> set[int]:
+        """The artists whose document the page is part of."""
+        rows = self._database.rows(
+            "SELECT artist_id FROM links WHERE page_id = ? AND outcome = ?",
+            *(page_id, Outcome.KEPT.value),
+        )
+        return {artist_id for (artist_id,) in rows}
+
+    def unlink(self, artist_id: int, page_id: int) -> None:
+        """Forget that an artist had a page, and the page too if no other has it."""
+        self._database.rows(
+            "DELETE FROM links WHERE artist_id = ? AND page_id = ?", artist_id, page_id
+        )
+        for (digest,) in self._database.rows(
+            """DELETE FROM pages WHERE id = ?1
+            AND NOT EXISTS (SELECT 1 FROM links WHERE page_id = ?1) RETURNING digest""",
+            page_id,
+        ):
+            self._bodies.discard_if_unused(digest)
+
     def copy_links(self, source_id: int, target_id: int) -> None:
         self._database.rows(
             f"""INSERT INTO links

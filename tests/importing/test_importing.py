@@ -30,13 +30,19 @@ def test_the_summary_and_a_second_import(library):
     rehearsed = imported(library, *rows, dry_run=True)
     assert (everything(library), library.revision) == before
     assert imported(library, *rows) == rehearsed
+    disagreement = (
+        " The labels of 1 artist disagree: Old is pop in the library and rock in the import. "
+        "The library's label stays first; --relabel replaces it."
+    )
     assert str(rehearsed) == (
         "Added 1 artist, 2 pages and 1 URL to crawl; changed 1 artist; "
-        "skipped 1 artist already up to date."
+        f"skipped 1 artist already up to date.{disagreement}"
     )
     after = everything(library), library.revision
     again = imported(library, *rows)
-    assert str(again) == "Added nothing; changed nothing; skipped 3 artists already up to date."
+    assert str(again) == (
+        f"Added nothing; changed nothing; skipped 3 artists already up to date.{disagreement}"
+    )
     assert (everything(library), library.revision) == after
 
 

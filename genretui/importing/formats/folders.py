@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -81,6 +81,7 @@ def read_folder(root: Path, layout: str | None, context: ImportContext) -> Itera
         raise InputError(f"No page in {root} fits the layout {layout}.")
     context.skip("file(s) outside the layout", len(pages) - len(fitting))
     real_root = root.resolve()
+    below_genres = Counter(steps[1:] for steps in fitting)
     numbered = roles[0] == "genre" and _are_numbered(fitting)
     for steps in fitting:
         named = dict(zip(roles, map(_readable, steps), strict=False))
@@ -90,14 +91,15 @@ def read_folder(root: Path, layout: str | None, context: ImportContext) -> Itera
         if numbered:
             artist = f"{named['genre']}/{artist}"
         file = root.joinpath(*steps)
+        # A file that moves to another genre's folder is still the same page.
+        can_move = "genre" in named and below_genres[steps[1:]] == 1
         yield Entry(
             str(file),
             known.artist(artist),
             genres=[named["genre"]] if "genre" in named else [],
             page=read_page(file),
             source=_readable("/".join(steps)),
-            # Without the genre's folder, so that an artist can move to another.
-            location=real_root.joinpath(*steps["genre" in named :]).as_uri(),
+            location=real_root.joinpath(*steps[can_move:]).as_uri(),
         )
 
 

@@ -38,7 +38,7 @@ def read_table(
         place = place_of(path, row.line)
         try:
             entry = _entry(place, path, row, columns, context)
-        except InputError as error:
+        except (InputError, OSError) as error:
             raise fault(place, error) from error
         if entry.artist and not (entry.genres or entry.accepted or entry.urls or entry.page):
             yield from bare_name(place, entry.artist, context)
