@@ -141,7 +141,7 @@ ITUNES = {
         ),
         (
             "a.csv",
-            "Parça URI,Parça Adı,Sanatçı URI,Sanatçı Adı,Albüm,Sanatçı Türleri\n"
+            "My songs\nParça URI,Parça Adı,Sanatçı URI,Sanatçı Adı,Albüm,Sanatçı Türleri\n"
             'spotify:track:1,A,"spotify:artist:1, spotify:artist:2","Odd Hours, Tin Choir",A,dub',
             {"Odd Hours": ["dub"], "Tin Choir": ["dub"]},
         ),

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import pairwise
 from typing import NamedTuple
 
 from genretui.core.names import search_key
@@ -145,9 +145,9 @@ def _seem_swapped(artists: list[str], genres: Sequence[str] = ()) -> bool:
 
 def _exportify(sample: Sequence[Row]) -> Columns | None:
     """Its headers come in a dozen languages, but the artists always follow their Spotify ids."""
-    for header, row in product(sample[:1], sample[1:]):
+    for header, row in pairwise(sample):
         ids = [at for at, cell in enumerate(row.cells) if cell.startswith("spotify:artist:")]
-        if ids and row.cells[0].startswith("spotify:track:"):
+        if ids and any(cell.startswith("spotify:track:") for cell in row.cells):
             keys = map(header_key, header.cells)
             genres = [at for at, key in enumerate(keys) if _GENRE_WORD.search(key)]
             indices = {"ids": ids[:1], "artist": [ids[0] + 1], "genre": genres[:1]}
