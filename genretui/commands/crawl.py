@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import timedelta
-from typing import Any
 
 import click
 
-from genretui import api
+from genretui.actions import crawling
 from genretui.commands.common import json_option, open_library, print_json, say
+from genretui.commands.flags import record_flags
 from genretui.core.crawling import Ambiguity, CrawlProgress, Twins
 from genretui.core.pages import Outcome
-from genretui.core.settings import DEFAULT_WIKI, CrawlSettings
+from genretui.core.settings import CrawlSettings
 
 _OUTCOMES = {
     Outcome.KEPT: "kept",
@@ -27,47 +27,20 @@ _OUTCOMES = {
 
 @click.command()
 @click.argument("artists", nargs=-1, metavar="[ARTIST]...")
-@click.option(
-    "--pages",
-    type=click.IntRange(0),
-    default=CrawlSettings.pages,
-    show_default=True,
-    help="Find pages until each artist has this many. 0 fetches only the given URLs.",
-)
-@click.option(
-    "--delay",
-    type=float,
-    metavar="SECONDS",
-    help="Between requests to a host. By default 1, and a third for Wikipedia.",
-)
-@click.option(
-    "--wiki",
-    metavar="URL",
-    default=DEFAULT_WIKI,
-    show_default=True,
-    envvar="GENRETUI_WIKI",
-    show_envvar=True,
-    help="The prefix of a MediaWiki's articles, or a Wikipedia language such as de.",
-)
-@click.option("--search", metavar="URL", help="Your SearXNG, for artists whom the wiki lacks.")
-@click.option(
-    "--contact",
-    envvar="GENRETUI_CONTACT",
-    show_envvar=True,
-    help="Your e-mail address or site, sent in the User-Agent. Wikipedia asks for one.",
-)
-@click.option("--allow-private", is_flag=True, help="Follow links to any private address.")
-@click.option("--refresh", is_flag=True, help="Check stored pages for changes.")
-@click.option("--retry", is_flag=True, help="Try again the URLs and names that failed for good.")
+@record_flags(CrawlSettings)
 @json_option
-def crawl(artists: tuple[str, ...], as_json: bool, **options: Any) -> None:
+def crawl(artists: tuple[str, ...], as_json: bool, settings: CrawlSettings) -> None:
     """Fetch the given URLs, then find more pages for each artist."""
-    library, settings = open_library(), CrawlSettings(**options)
-    if sys.stderr.isatty() and not settings.contact and api.leaves_loopback(library, settings):
+    library = open_library()
+    if sys.stderr.isatty() and not settings.contact and crawling.leaves_loopback(library, settings):
         say("Wikipedia and other sites like to know who is crawling: give --contact.")
     with _listener() as on_progress:
-        end = api.crawl(library, settings, artists, on_progress)
-    ambiguous, twins, missing = api.ambiguities(library), api.twins(library), api.not_found(library)
+        end = crawling.crawl(library, settings, artists, on_progress)
+    ambiguous, twins, missing = (
+        crawling.ambiguities(library),
+        crawling.twins(library),
+        crawling.not_found(library),
+    )
     if as_json:
         print_json(
             {
