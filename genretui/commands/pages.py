@@ -1,17 +1,20 @@
 """`pages`: every URL tried for an artist, and dropping a wrong page."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from urllib.parse import unquote
 
 import click
 
 from genretui import api
+from genretui.analysis.stated import stated_genres
 from genretui.commands.common import json_option, open_library, print_json, say, show
 from genretui.commands.crawl import say_choices
 from genretui.core.errors import NotFoundError
 from genretui.core.names import artist_key
 from genretui.core.pages import PageLink
 from genretui.core.urls import checked_url
+from genretui.library.store import Library
 
 
 @click.command()
@@ -41,9 +44,16 @@ def pages(artist: str, unwanted: tuple[str, ...], as_json: bool) -> None:
         _show_table(links)
     else:
         say(f"“{artist}” has no pages yet. `genretui crawl` finds some.")
+    _say_stated(library, artist_id)
     for ambiguity in api.ambiguities(library):
         if artist_key(ambiguity.artist) == artist_key(artist):
             say_choices(ambiguity)
+
+
+def _say_stated(library: Library, artist_id: int) -> None:
+    for stated in stated_genres(library, artist_id).values():
+        for source, genres in groupby(stated, lambda one: one.source):
+            say(f"Stated by {source}: {'; '.join(one.genre for one in genres)}")
 
 
 def _meant(typed: str, links: Sequence[PageLink]) -> list[PageLink]:

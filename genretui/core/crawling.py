@@ -1,8 +1,11 @@
 """What a crawl tells its listener, and the questions that it leaves for the user."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
 
+from genretui.core.errors import InputError
 from genretui.core.pages import Outcome
 
 
@@ -42,6 +45,15 @@ class CrawlProgress:
 
 
 @dataclass(frozen=True)
+class StatedGenre:
+    """A genre that a source gives for an artist, in the source's own spelling."""
+
+    genre: str
+    source: str
+    """The URL of the page or of the record at MusicBrainz, or the name of an imported file."""
+
+
+@dataclass(frozen=True)
 class Choice:
     url: str
     title: str
@@ -78,6 +90,37 @@ class Finding:
     """The URLs that the user had given by then. A later one settles the choice."""
     results: tuple[str, ...] = ()
     """From a search engine, best first."""
+    genres: tuple[str, ...] = ()
+    """As the source states them, best first."""
+    record: str | None = None
+    """The URL at which a person can read what the source says of the artist."""
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        """Fields that later versions added may be missing."""
+        try:
+            stored = json.loads(text)
+            choices = tuple(Choice(*_texts(list(one.values()))) for one in stored.pop("choices"))
+            fields = {name: _like(getattr(cls, name), stored[name]) for name in stored}
+            return cls(**fields, choices=choices)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise InputError("a look-up is not in the form that `dump` writes") from None
+
+
+def _like(default: object, value: object) -> Any:
+    """A stored field, which is a list of texts or a text according to its default."""
+    if isinstance(default, tuple):
+        return _texts(value)
+    return None if value is None else _texts([value])[0]
+
+
+def _texts(values: object) -> tuple[str, ...]:
+    if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
+        raise TypeError
+    return tuple(values)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from genretui.core.crawling import Holding
-from genretui.core.pages import TEXT_TYPES, Origin, Outcome
+from genretui.core.pages import HTML_TYPES, TEXT_TYPES, Origin, Outcome
 from genretui.library.database import Database
 from genretui.library.pages import HAS_TEXT, PAGE_KEY
 
@@ -67,6 +67,21 @@ class CrawlState:
 
     def has_dropped(self, artist_id: int, url: str) -> bool:
         return Outcome.DROPPED in (self.standing(artist_id, url) or ())
+
+    def wiki_pages(self, artist_id: int | None) -> list[tuple[str, Origin, str, str]]:
+        """The HTML pages whose infobox speaks of the artist or its work, for one artist or all.
+
+        Each is the artist's name, the origin, the page key, and the URL or the imported file.
+        """
+        rows = self._database.rows(
+            f"""SELECT name, origin, {PAGE_KEY}, coalesce(final_url, url, source)
+            FROM {_LINKED} JOIN artists ON artists.id = artist_id
+            WHERE {HAS_TEXT} AND doc_type IN {HTML_TYPES}
+            AND ({_BY_USER} OR origin IN ('{Origin.ARTICLE}', '{Origin.RELEASE}'))
+            AND {"?1 IS NULL" if artist_id is None else "artist_id = ?1"} ORDER BY page_id""",
+            artist_id,
+        )
+        return [(name, Origin(origin), key, source) for name, origin, key, source in rows]
 
     def holdings(self, page_id: int | None = None) -> list[Holding]:
         """Of one page, or of all."""

@@ -1,10 +1,8 @@
 """What a wiki or a search engine said of each artist's name."""
 
-import json
 from collections.abc import Iterator
-from dataclasses import asdict
 
-from genretui.core.crawling import Choice, Finding
+from genretui.core.crawling import Finding
 from genretui.library.database import Database
 
 
@@ -13,10 +11,10 @@ class Lookups:
         self._database = database
 
     def put(self, artist_id: int, source: str, finding: Finding) -> None:
-        with self._database.transaction(revise=False):
+        with self._database.transaction(revise=bool(finding.genres)):
             self._database.rows(
                 "REPLACE INTO lookups VALUES (?, ?, ?)",
-                *(artist_id, source, json.dumps(asdict(finding))),
+                *(artist_id, source, finding.to_json()),
             )
 
     def of(self, artist_id: int) -> dict[str, Finding]:
@@ -24,23 +22,13 @@ class Lookups:
         rows = self._database.rows(
             "SELECT wiki, finding FROM lookups WHERE artist_id = ?", artist_id
         )
-        return {source: _finding(text) for source, text in rows}
+        return {source: Finding.from_json(text) for source, text in rows}
 
-    def all(self) -> Iterator[tuple[int, str, Finding]]:
+    def all(self, artist_id: int | None = None) -> Iterator[tuple[int, str, Finding]]:
         """With the artist's id and name, in the order of the artists' keys."""
-        for artist_id, name, text in self._database.rows(
+        for id_, name, text in self._database.rows(
             """SELECT id, name, finding FROM lookups JOIN artists ON id = artist_id
-            ORDER BY key, wiki"""
+            WHERE ?1 IS NULL OR id = ?1 ORDER BY key, wiki""",
+            artist_id,
         ):
-            yield artist_id, name, _finding(text)
-
-
-def _finding(text: str) -> Finding:
-    fields = json.loads(text)
-    return Finding(
-        article=fields["article"],
-        canonical=fields["canonical"],
-        choices=tuple(Choice(**choice) for choice in fields["choices"]),
-        given=tuple(fields["given"]),
-        results=tuple(fields["results"]),
-    )
+            yield id_, name, Finding.from_json(text)
