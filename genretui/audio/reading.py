@@ -22,6 +22,7 @@ from genretui.audio import chunks, id3
 from genretui.core.errors import AudioError
 from genretui.core.tracks import GenreFields, Tags
 
+DAMAGED = "damaged, or not audio"
 # By an offset and the bytes found there. A file's name may be wrong, and MP3 has no signature.
 _SIGNATURES: tuple[tuple[int, bytes, type[FileType]], ...] = (
     (0, b"fLaC", FLAC),
@@ -134,7 +135,7 @@ def plain_errors() -> Iterator[None]:
     except Exception as error:
         causes = (error, error.__context__, *error.args)  # mutagen wraps the system's errors.
         system = next((c for c in causes if isinstance(c, OSError) and c.strerror), None)
-        reason = str(system.strerror).lower() if system else "damaged, or not audio"
+        reason = str(system.strerror).lower() if system else DAMAGED
         raise AudioError(reason) from error
 
 

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from urllib.parse import quote, unquote
 
@@ -40,9 +40,9 @@ class Tracks:
             )
         )
 
-    def store(self, tracks: Iterable[Track], ids: Mapping[str, int]) -> None:
-        """`ids` has the id of each track's artist."""
+    def store(self, tracks: Iterable[Track]) -> None:
         with self._database.transaction() as connection:
+            ids = dict(self._database.rows("SELECT name, id FROM artists"))
             connection.executemany(
                 """INSERT INTO tracks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
                 (artist_id, stamp, credit, mbid, album, title, genre, problem)

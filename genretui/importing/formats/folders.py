@@ -25,11 +25,11 @@ from genretui.importing.formats.entries import Entry, ImportContext
 Steps = tuple[str, ...]
 """A path inside the folder."""
 
-_PAGE_SUFFIX = re.compile(r"(?<=.)\.([sx]?html|htm|txt|md)(\.gz)?$", re.IGNORECASE)
+PAGE_SUFFIX = re.compile(r"(?<=.)\.([sx]?html|htm|txt|md)(\.gz)?$", re.IGNORECASE)
 # A leading dot hides .git, but not ".38 Special" or "...And You Will Know Us".
-_CLUTTER = re.compile(
+CLUTTER = re.compile(
     r"\.[_a-z~#].*|~\$.*|.*\.\w+~|__MACOSX|__pycache__|@eaDir|\$RECYCLE\.BIN|Thumbs\.db"
-    r"|desktop\.ini|Icon\r",
+    r"|#recycle|lost\+found|System Volume Information|desktop\.ini|Icon\r",
     re.IGNORECASE,
 )
 _NOT_A_PAGE = re.compile(
@@ -145,7 +145,7 @@ def _are_numbered(pages: list[Steps]) -> bool:
 
 def _stem(file_name: str) -> str:
     """Only a page's suffix comes off, so that Dr. Dre keeps his name."""
-    return _PAGE_SUFFIX.sub("", file_name)
+    return PAGE_SUFFIX.sub("", file_name)
 
 
 def _readable(name: str) -> str:
@@ -160,7 +160,7 @@ def _find_pages(root: Path, context: ImportContext) -> Iterator[Steps]:
         items = _items(folder)
         for item in items:
             path = Path(item)
-            if _CLUTTER.fullmatch(item.name):
+            if CLUTTER.fullmatch(item.name):
                 context.skip("hidden file(s)")
             elif not item.is_dir():
                 if item.is_file() and _is_page(path):
@@ -197,7 +197,7 @@ def _belongs_to_a_page(name: str, siblings: list[os.DirEntry[str]], *, nested: b
 
 
 def _is_page(path: Path) -> bool:
-    if _PAGE_SUFFIX.search(path.name):
+    if PAGE_SUFFIX.search(path.name):
         return True
     if _NOT_A_PAGE.search(path.name) or is_database(path):
         return False

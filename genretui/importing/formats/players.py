@@ -3,10 +3,13 @@
 import plistlib
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
-from genretui.core.errors import InputError
+from genretui.core.errors import AudioError, InputError
+from genretui.core.tracks import AUDIO_SUFFIXES, Tags
 from genretui.importing.formats.entries import place_of
 from genretui.importing.formats.tracks import Track
 
@@ -19,7 +22,7 @@ _TRACK_HOLDERS = ("tracks", "albums", "playlists", "items", "track", "track_meta
 
 
 def playlist_tracks(path: Path, text: str) -> Iterator[Track]:
-    """Each entry of an M3U playlist, by the comments above it."""
+    """Each entry of an M3U playlist, by its file's tags or else the comments above it."""
     artist = genre = ""
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         directive, _, value = line.partition(":")
@@ -30,8 +33,23 @@ def playlist_tracks(path: Path, text: str) -> Iterator[Track]:
         elif directive.upper() == "#EXTGENRE":
             genre = value
         elif line and not line.startswith("#"):
-            yield Track(place_of(path, number), [artist], (genre,) if genre else ())
+            tags = _tags_at(path.parent, line)
+            genres = tags.genre.values if tags else (genre,) if genre else ()
+            yield Track(place_of(path, number), [tags.credit[0] if tags else artist], genres)
             artist = genre = ""
+
+
+def _tags_at(folder: Path, entry: str) -> Tags | None:
+    """Those of the entry's file, if it is here and credits somebody."""
+    from genretui.audio.reading import read_tags
+
+    is_url = entry.lower().startswith("file://")
+    file = folder / (unquote(entry[7:]) if is_url else entry.replace("\\", "/"))
+    with suppress(AudioError, OSError):
+        if file.suffix.lower() in AUDIO_SUFFIXES and file.is_file():
+            tags = read_tags(file)
+            return tags if tags.credit[0] else None
+    return None
 
 
 def itunes_tracks(path: Path, data: bytes) -> Iterator[Track]:

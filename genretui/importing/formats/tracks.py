@@ -1,7 +1,7 @@
 """From tracks to artists. An artist's labels are the genres that most of its tracks have."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -34,26 +34,39 @@ def entries_of(tracks: Iterable[Track], context: ImportContext) -> Iterator[Entr
 
     artists = artists_of(places, context.artists)
     tidy = cache(genres_in)
-    spellings = Spellings(context.genres)
     entries: dict[str, Entry] = {}
     tags: defaultdict[str, Counter[Tags]] = defaultdict(Counter)
     for (credits, cells), count in counts.items():
         credited = [credit for credit in credits if credit in artists]
         if not credited:
             context.skip("track(s) with a placeholder or no artist", count)
-            continue
-        genres = [genre for cell in cells for genre in tidy(cell)]
-        if cells and not genres:
+        elif cells and not any(map(tidy, cells)):
             context.skip("placeholder genre(s)", count)
-        keys = tuple(dict.fromkeys(spellings.count(genre, count) for genre in genres))
         for credit in credited:
             artist = artist_key(artists[credit])
             entries.setdefault(artist, Entry(places[credit], artists[credit]))
-            if keys:
-                tags[artist][keys] += count
-    for artist, entry in entries.items():
-        entry.genres = [spellings.commonest(key) for key in _usual_genres(tags[artist])]
-        yield entry
+            tags[artist][cells] += count
+    for artist, genres in genres_by_artist(tags, context.genres).items():
+        entries[artist].genres = genres
+        yield entries[artist]
+
+
+def genres_by_artist(
+    tags: Mapping[str, Counter[Tags]], own_genres: Iterable[str]
+) -> dict[str, list[str]]:
+    """From how many of each artist's tracks have each genre tag."""
+    tidy = cache(genres_in)
+    spellings = Spellings(own_genres)
+    votes: dict[str, Counter[Tags]] = {artist: Counter() for artist in tags}
+    for artist, counts in tags.items():
+        for cells, count in counts.items():
+            genres = (genre for cell in cells for genre in tidy(cell))
+            if keys := tuple(dict.fromkeys(spellings.count(genre, count) for genre in genres)):
+                votes[artist][keys] += count
+    return {
+        artist: [spellings.commonest(key) for key in _usual_genres(counts)]
+        for artist, counts in votes.items()
+    }
 
 
 def _usual_genres(tags: Counter[Tags]) -> list[str]:
