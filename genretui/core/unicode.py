@@ -29,7 +29,9 @@ def normalize(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
 
     Such a run is normalised 32 characters at a time. No language stacks that many.
     """
-    if len(text) <= _SHORT or text.isascii():
+    if len(text) <= _SHORT:
         return unicodedata.normalize(form, text)
+    if unicodedata.is_normalized(form, text):  # It stops at the first mark that is out of order.
+        return text
     cuts = [0, *(run.end() for run in _MANY_MARKS.finditer(text)), len(text)]
     return "".join(unicodedata.normalize(form, text[start:stop]) for start, stop in pairwise(cuts))

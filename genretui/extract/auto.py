@@ -1,15 +1,18 @@
 """The default method: exact rules for wikis, and a learned scorer for every other page."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from turbohtml import Element
 
 from genretui.extract.document import ParsedPage
 from genretui.extract.learned.characters import Array
-from genretui.extract.learned.graph import Graph, graphs_of
+from genretui.extract.learned.graph import graph_of
 from genretui.extract.learned.network import Scorer
 from genretui.extract.mediawiki import prose_of
 from genretui.extract.outline import Outline
@@ -32,11 +35,28 @@ def shipped_scorer() -> Scorer:
 
 def choose(pages: list[ParsedPage], scorer: Scorer | None = None) -> list[list[bool]]:
     scored = list(filter(_needs_scores, pages))
-    graphs = graphs_of(scored)
-    log_odds = [(scorer or shipped_scorer()).log_odds(graph) for graph in graphs]
-    learned = map(_by_scores, scored, graphs, log_odds)
+    learned = map(_by_scores, scored, _scores_of(scored, scorer))
     kept = (next(learned).tolist() if _needs_scores(page) else _by_rules(page) for page in pages)
     return list(map(_without_repeats, (page.outline.texts for page in pages), kept))
+
+
+class _Scores(NamedTuple):
+    """One page's part of a graph."""
+
+    log_odds: Array
+    sizes: Array
+    boxes: Array
+
+
+def _scores_of(pages: list[ParsedPage], scorer: Scorer | None) -> Iterator[_Scores]:
+    graph = graph_of(pages)
+    log_odds = (scorer or shipped_scorer()).log_odds(graph) + _RECALL_BIAS
+    sizes = graph.block_sizes[:, 0].astype(float)
+    roots = dict.fromkeys(graph.box_roots.tolist())
+    for root, next_root in pairwise([*roots, len(graph.box_roots)]):
+        start, stop = graph.box_blocks[:, root]
+        boxes = graph.box_blocks[:, root:next_root] - start
+        yield _Scores(log_odds[start:stop], sizes[start:stop], boxes)
 
 
 def _needs_scores(page: ParsedPage) -> bool:
@@ -49,9 +69,8 @@ def _by_rules(page: ParsedPage) -> list[bool]:
     return [True] * len(page.outline.texts)
 
 
-def _by_scores(page: ParsedPage, graph: Graph, log_odds: Array) -> Array:
-    sizes = graph.block_sizes[:, 0].astype(float)
-    log_odds += _RECALL_BIAS
+def _by_scores(page: ParsedPage, scores: _Scores) -> Array:
+    log_odds, sizes, boxes = scores
     for _, start, stop in page.outline.spans([*page.menus, *page.infoboxes]):
         log_odds[start:stop] = -np.inf
     if threads := _comment_threads(page.outline):
@@ -63,16 +82,16 @@ def _by_scores(page: ParsedPage, graph: Graph, log_odds: Array) -> Array:
     chances = 0.5 + 0.5 * np.tanh(log_odds / 2)
     kept = _best_for_f1(chances, sizes)
     _complete_lists(page.outline, kept, log_odds)
-    return trimmed(page, graph, kept, chances)
+    return trimmed(page, kept, chances, sizes, boxes)
 
 
 def _comment_threads(outline: Outline) -> list[Element]:
-    names = zip(outline.elements, outline.classes, outline.ids, strict=True)
-    return [
-        element
-        for element, classes, id_ in names
+    threads = {
+        number
+        for number, (_, id_, classes) in enumerate(outline.labels[0])
         if ("comment" in classes or "comment" in id_) and _COMMENTS.search(f"{classes} {id_}")
-    ]
+    }
+    return [outline.elements[place] for place in outline.labelled(threads)]
 
 
 def _best_for_f1(chances: Array, sizes: Array) -> Array:

@@ -9,7 +9,7 @@ import turbohtml
 from turbohtml import Document, Element, PlainText, Text
 
 from genretui.core.errors import UnreadablePageError
-from genretui.core.limits import MAX_PAGE_ELEMENTS, MAX_PAGE_TAGS
+from genretui.core.limits import MAX_PAGE_ELEMENTS, MAX_PAGE_TAGS, MIB
 from genretui.extract.mediawiki import is_wiki, wiki_parts
 from genretui.extract.outline import Outline, outline_of
 
@@ -47,8 +47,10 @@ _SHOWN_LATER = "[role=tabpanel], [role=region], [hidden=until-found], div[hidden
 # XHTML may close these in their start tags. Read as HTML, they swallow the rest of the page.
 _SELF_CLOSED = re.compile(r"<(script|style|title|iframe|textarea)\b[^<>]*/>")
 _SHORT = 200  # Characters.
-# At most. The parser opens up to 16 unclosed tags such as <b> again in each later paragraph.
-_ELEMENTS_PER_TAG = 17
+_SMALL_PAGE = 200_000  # Characters. No page this small is worth checking against the limits.
+_HEAVY_PAGE = 10**10  # Tags x characters, which bounds what the parser can copy.
+_COPIED_TAGS = "a b big code em font i nobr s small strike strong tt u"
+_ATTRIBUTES_READ = ("class", "id", "style", "role", "itemprop", "href")
 
 
 @dataclass(frozen=True)
@@ -66,17 +68,29 @@ class ParsedPage:
 
 
 def parse_html(html: str) -> Document:
-    """Raises `UnreadablePageError` for a page whose tree would take too much memory."""
+    """Raises `UnreadablePageError` for a page whose tree would take too much memory or time."""
+    if len(html) <= _SMALL_PAGE:
+        return turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
     tags = html.count("<")
     if tags > MAX_PAGE_TAGS:
         raise UnreadablePageError(f"it has more than {MAX_PAGE_TAGS:,} tags")
-    # The parser would drop each NUL, but keep a record of it 48 bytes long.
-    html = html.replace("\0", "")
+    if len(html) > MIB:  # The parser drops each NUL, but keeps a 48-byte record of the error.
+        html = html.replace("\0", "")
     document = turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
-    might_pass_limit = tags * _ELEMENTS_PER_TAG > MAX_PAGE_ELEMENTS
-    if might_pass_limit and next(islice(document.iter_elements(), MAX_PAGE_ELEMENTS, None), None):
-        raise UnreadablePageError(f"it has more than {MAX_PAGE_ELEMENTS:,} elements")
+    if tags * len(html) > _HEAVY_PAGE:
+        _check_copies(document, len(html))
     return document
+
+
+def _check_copies(document: Document, size: int) -> None:
+    """The parser copies up to 16 unclosed tags, such as <b>, into each later paragraph."""
+    if next(islice(document.iter_elements(), MAX_PAGE_ELEMENTS, None), None):
+        raise UnreadablePageError(f"it has more than {MAX_PAGE_ELEMENTS:,} elements")
+    copied = 0
+    for element in document.iter_elements(_COPIED_TAGS.split()):
+        copied += sum(map(len, filter(None, map(element.attr, _ATTRIBUTES_READ))))
+        if copied > 16 * size:
+            raise UnreadablePageError("its unclosed tags would repeat too often")
 
 
 def parse(html: str, *, fold_menus: bool = False) -> ParsedPage:
@@ -149,6 +163,7 @@ def _remove_hidden(body: Element) -> None:
 _HOLDERS = ("nav", "footer", "aside", "ul")
 _ONE_LINE_AN_ITEM = PlainText(layout="strict", bullet="")
 _LONGEST_ITEM = 100  # Characters.
+_LONGEST_MENU = 100_000
 _FEWEST_LINKS = 5
 _LINK_SHARE = 0.7
 
@@ -174,6 +189,8 @@ def folded_menus(body: Element, *, link_lists: bool) -> list[Element]:
             element.clear()
             element.append(Element("a", children=[Text(text)]))
             menus.append(element)
+        elif len(text) > _LONGEST_MENU:  # Each of 500 nested holders could render it again.
+            inner.update(element.iter_elements(_HOLDERS))
     return menus
 
 

@@ -1,10 +1,12 @@
 """The one pass that every method shares: cut a page into blocks of text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import compress, count
+from itertools import compress, count, repeat
+from typing import Any
 
 from turbohtml import Element, Node, Text
 
@@ -44,6 +46,9 @@ _TAGS = {
 }
 _KINDS = {tag: kind for kind, tags in _TAGS.items() for tag in tags.split()}
 
+Label = tuple[str, Any, Any]
+"""An element's tag, id and class."""
+
 
 @dataclass
 class Outline:
@@ -66,12 +71,17 @@ class Outline:
         return dict(zip(self.elements, count()))
 
     @cached_property
-    def classes(self) -> list[str]:
-        return [element.attr("class") or "" for element in self.elements]
+    def labels(self) -> tuple[list[Label], list[int]]:
+        """The distinct labels, and the number of each element's. Many elements share one."""
+        numbers: defaultdict[Label, int] = defaultdict(count().__next__)
+        ids = map(Element.attr, self.elements, repeat("id"), repeat(""))
+        classes = map(Element.attr, self.elements, repeat("class"), repeat(""))
+        numbered = list(map(numbers.__getitem__, zip(self.tags, ids, classes, strict=True)))
+        return list(numbers), numbered
 
-    @cached_property
-    def ids(self) -> list[str]:
-        return [element.attr("id") or "" for element in self.elements]
+    def labelled(self, numbers: Set[int]) -> list[int]:
+        """The places of the elements that have one of these labels."""
+        return list(compress(count(), map(numbers.__contains__, self.labels[1]))) if numbers else []
 
     def spans(self, elements: Iterable[Element]) -> Iterator[tuple[Element, int, int]]:
         """Those of the elements that are listed, each with its start and stop."""
@@ -137,7 +147,7 @@ class _Cutter:
                 ends_block = kind & _ENDS_BLOCK
                 if pieces and not ends_block:  # Inline, in the middle of a block.
                     if kind & _SPACER or (
-                        touching is not None and _are_apart(pieces[-1], node, touching & kind)
+                        touching is not None and _are_apart(pieces[-1][-1:], node, touching & kind)
                     ):
                         pieces.append(" ")
                     self.visit(node, in_link | kind & _LINK)
@@ -172,13 +182,13 @@ class _Cutter:
         pieces.clear()
 
 
-def _are_apart(before: str, element: Element, both_links: int) -> bool:
+def _are_apart(last: str, element: Element, both_links: int) -> bool:
     """Whether two touching inline elements hold separate words, as styled labels and links do."""
-    last, first = before[-1:], element.text[:1]
     if both_links:
-        return last.isalnum() and first.isalnum() and not _UNSPACED.match(first)
-    starts_a_word = first.isupper() and (last.islower() or last.isdigit())
-    return starts_a_word and element.tag not in _TYPEFACES
+        first = element.text[:1] if last.isalnum() else ""
+        return first.isalnum() and not _UNSPACED.match(first)
+    ends_a_word = last.islower() or last.isdigit()
+    return ends_a_word and element.tag not in _TYPEFACES and element.text[:1].isupper()
 
 
 def _tidy(text: str) -> str:

@@ -4,17 +4,14 @@ The training sets disagree about these, so the network cannot learn them.
 """
 
 import re
-from functools import lru_cache
 from math import inf
 
 import numpy as np
 
 from genretui.extract.document import ParsedPage
 from genretui.extract.learned.characters import Array
-from genretui.extract.learned.graph import Graph
 from genretui.extract.outline import HEADINGS, Outline
 
-_CAPTION = re.compile("caption|credit|by-?line")
 _LEAD_IN = re.compile(r".{2,25}[:：»>|]\s*")
 _FEW_BLOCKS = 4
 _QUOTE_MARKS = "\"'“”„‘’«»「」.,… "
@@ -25,8 +22,9 @@ _SURE_SHARE = 0.7
 _BODY_SHARE = 0.85
 
 
-def trimmed(page: ParsedPage, graph: Graph, kept: Array, chances: Array) -> Array:
-    sizes = graph.block_sizes[:, 0] * kept
+def trimmed(page: ParsedPage, kept: Array, chances: Array, sizes: Array, boxes: Array) -> Array:
+    """`boxes` are the starts and stops of the page's containers, outermost first."""
+    sizes = sizes * kept
     _remove(_teasers(page.outline), sizes)
     blocks = sizes.nonzero()[0].tolist()
     for unwanted in (
@@ -35,7 +33,7 @@ def trimmed(page: ParsedPage, graph: Graph, kept: Array, chances: Array) -> Arra
         _read_more_links(page.outline, blocks),
         _headline(page, blocks),
         _edge_links(page.outline, blocks),
-        _outside_the_body(graph, sizes, chances),
+        _outside_the_body(boxes, sizes, chances),
     ):
         _remove(unwanted, sizes)
     return sizes > 0
@@ -77,21 +75,23 @@ def _pull_quotes(outline: Outline, kept: Array) -> list[int]:
 def _captions(outline: Outline, kept: Array) -> list[int]:
     """Bylines too."""
     found: set[int] = set()
-    starts = np.fromiter(outline.starts, np.intp)
-    for place in kept[starts].nonzero()[0].tolist():
+    labels = enumerate(outline.labels[0])
+    captions = {
+        number for number, (tag, _, classes) in labels if _is_caption(f"{tag} {classes}".lower())
+    }
+    for place in outline.labelled(captions):
         start, stop = outline.starts[place], outline.stops[place]
         if (
-            stop - start <= _FEW_BLOCKS
-            and _is_caption(outline.tags[place], outline.classes[place])
+            kept[start]
+            and stop - start <= _FEW_BLOCKS
             and 2 * len(outline.elements[place].text) > len(outline.texts[start])
         ):
             found.update(range(start, stop))
     return list(found)
 
 
-@lru_cache(1024)
-def _is_caption(tag: str, classes: str) -> bool:
-    return bool(_CAPTION.search(f"{tag} {classes}".lower()))
+def _is_caption(names: str) -> bool:
+    return "caption" in names or "credit" in names or "byline" in names or "by-line" in names
 
 
 def _read_more_links(outline: Outline, blocks: list[int]) -> list[int]:
@@ -107,7 +107,8 @@ def _read_more_links(outline: Outline, blocks: list[int]) -> list[int]:
 
 def _headline(page: ParsedPage, blocks: list[int]) -> list[int]:
     """It is given as the title instead."""
-    h1_texts = {" ".join(h1.text.split()) for h1, _, _ in page.outline.landmarks("h1")}
+    spans = page.outline.landmarks("h1")
+    h1_texts = {page.outline.texts[start] for _, start, stop in spans if stop == start + 1}
     return [
         block
         for block in blocks[:_FEW_BLOCKS]
@@ -124,12 +125,12 @@ def _edge_links(outline: Outline, blocks: list[int]) -> list[int]:
     return [] if last is None else [block for block in blocks if not texts[0] <= block <= last]
 
 
-def _outside_the_body(graph: Graph, sizes: Array, chances: Array) -> list[int]:
+def _outside_the_body(boxes: Array, sizes: Array, chances: Array) -> list[int]:
     """Where an article is plain to see, the doubtful blocks outside the box that holds it."""
     sure = chances > _SURE
     if sizes @ sure < _SURE_SHARE * sizes.sum():
         return []
-    starts, stops = graph.box_blocks
+    starts, stops = boxes
     totals = np.concatenate(([0], sizes.cumsum(dtype=float)))
     body = (totals[stops] - totals[starts] >= _BODY_SHARE * totals[-1]).nonzero()[0][-1]
     doubtful = ~sure

@@ -96,9 +96,10 @@ class Lines:
     def _hashes(self, starts: Array, stops: Array, count: int) -> Array:
         if not len(starts):
             return np.zeros((count, len(self.starts)), np.intp)
+        wanted = starts.searchsorted(self.starts) + np.arange(count)[:, None]
+        exists = wanted < starts.searchsorted(self.stops)
+        starts, stops = starts.take(wanted, mode="clip"), stops.take(wanted, mode="clip")
         eights = np.ndarray(len(self.folded) - 7, "<u8", self.folded.data, strides=1)
         stems = eights[starts] & _STEM_MASKS.take(stops - starts, mode="clip")
-        hashes = (stems * _GOLDEN_RATIO >> np.uint64(64 - HASH_BITS)).astype(np.intp)
-        wanted = starts.searchsorted(self.starts) + np.arange(count)[:, None]
-        found: Array = hashes.take(wanted, mode="clip") * (wanted < starts.searchsorted(self.stops))
-        return found
+        hashes: Array = (stems * _GOLDEN_RATIO >> np.uint64(64 - HASH_BITS)).astype(np.intp)
+        return hashes * exists

@@ -1,14 +1,15 @@
-"""A page as the network reads it: its blocks, the tree of boxes around them, and their measures.
+"""Pages as the network reads them: blocks, the tree of boxes around them, and their measures.
 
 A box is a range of two or more blocks that some element holds. Elements that hold the same range
 are one box, so the number of wrappers that a site uses makes no difference.
+
+Several pages make one graph, with a tree for each. A page has about a hundred blocks, so alone it
+would spend most of its time on the overhead of numpy calls.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
-from typing import NamedTuple
+from itertools import chain
 
 import numpy as np
 
@@ -44,6 +45,7 @@ class Graph:
     box_blocks: Array
     box_parents: Array
     box_roots: Array
+    """The box that is the whole page."""
     box_elements: Array
     tour: Array
     """Each box twice, as a walk through the tree enters and leaves it."""
@@ -55,49 +57,47 @@ class Graph:
     label_names: Array
 
 
-class _Labels(NamedTuple):
-    of_elements: Array
-    tags: Array
-    names: list[str]
-
-
-def graphs_of(pages: Sequence[ParsedPage]) -> list[Graph]:
-    """Each page must have two blocks or more."""
-    labels = list(map(_labels, pages))
-    # Class names are short, so hashing them for all the pages at once halves the cost.
-    hashes = Lines([name for own in labels for name in own.names]).names(_NAMES_READ)
-    by_page = np.split(hashes, np.cumsum([len(own.names) for own in labels], dtype=int), axis=1)
-    return list(map(_graph_of, pages, labels, by_page))
-
-
-def _graph_of(page: ParsedPage, labels: _Labels, label_names: Array) -> Graph:
-    outline = page.outline
-    size = len(outline.texts)
-    element_labels, label_tags = labels.of_elements, labels.tags
-    starts, stops = np.fromiter(outline.starts, np.intp), np.fromiter(outline.stops, np.intp)
+def graph_of(pages: Sequence[ParsedPage]) -> Graph:
+    """There must be a page, and each must have two blocks or more."""
+    outlines = [page.outline for page in pages]
+    bounds = np.cumsum([0, *(len(outline.texts) for outline in outlines)])
+    size = int(bounds[-1])
+    offsets = bounds[:-1].repeat([len(outline.elements) for outline in outlines])
+    starts = offsets + np.fromiter(chain.from_iterable(o.starts for o in outlines), np.intp)
+    stops = offsets + np.fromiter(chain.from_iterable(o.stops for o in outlines), np.intp)
     block_elements, box_blocks, box_elements = _group_elements(starts, stops, size)
+    block_pages = np.arange(len(pages)).repeat(np.diff(bounds))
+    box_pages = block_pages[box_blocks[0]]
+    box_roots = box_pages.searchsorted(box_pages)
     block_parents, box_parents = _parents(box_blocks, size)
+    box_parents[box_roots] = box_roots
     tour, tour_signs, tour_entries = _tour(box_blocks)
 
     # Elements have the same signature when their labels differ in nothing but digits.
-    signatures = np.zeros(len(element_labels) + 1, np.intp)
-    (label_names.sum(0) + label_tags * 1_000_003)[element_labels].cumsum(out=signatures[1:])
-    block_signatures = signatures[block_elements[1]] - signatures[block_elements[0]]
-    box_signatures = signatures[box_elements[1]] - signatures[box_elements[0]]
+    element_labels, label_tags, label_names = _labels(pages)
+    sums = np.zeros(len(element_labels) + 1, np.intp)
+    (label_names.sum(0) + label_tags * 1_000_003)[element_labels].cumsum(out=sums[1:])
+    block_signatures = sums[block_elements[1]] - sums[block_elements[0]]
+    # Signatures are compared within a page, so each page's lie in a range of their own.
+    box_signatures = sums[box_elements[1]] - sums[box_elements[0]] + (box_pages << 40)
 
-    blocks = Features(page, starts[label_tags[element_labels] == _TAG_NUMBERS["h1"]])
-    places = np.arange(size)
+    features = Features(pages, bounds, starts[label_tags[element_labels] == _TAG_NUMBERS["h1"]])
+    neighbours = np.arange(size) + np.array([[-1], [1]])
+    neighbours[0, bounds[:-1]] += 1
+    neighbours[1, bounds[1:] - 1] -= 1
     return Graph(
-        block_measures=blocks.of_blocks(block_signatures + 31 * box_signatures[block_parents]),
-        block_sizes=blocks.sizes[:, None].astype(np.float32),
-        block_words=blocks.lines.words(_WORDS_READ),
+        block_measures=features.of_blocks(block_signatures + 31 * box_signatures[block_parents]),
+        block_sizes=features.sizes[:, None].astype(np.float32),
+        block_words=features.lines.words(_WORDS_READ),
         block_parents=block_parents,
         block_elements=block_elements,
-        neighbours=np.array([np.maximum(places - 1, 0), np.minimum(places + 1, size - 1)]),
-        box_measures=blocks.of_boxes(box_blocks, block_parents, box_parents, box_signatures),
+        neighbours=neighbours,
+        box_measures=features.of_boxes(
+            box_blocks, block_parents, box_parents, box_roots, box_signatures
+        ),
         box_blocks=box_blocks,
         box_parents=box_parents,
-        box_roots=np.zeros(len(box_parents), np.intp),
+        box_roots=box_roots,
         box_elements=box_elements,
         tour=tour,
         tour_signs=tour_signs,
@@ -108,18 +108,26 @@ def _graph_of(page: ParsedPage, labels: _Labels, label_names: Array) -> Graph:
     )
 
 
-def _labels(page: ParsedPage) -> _Labels:
-    outline = page.outline
-    roles = [""] * len(outline.elements)
-    for element in page.body.select("[role], [itemprop]"):
-        if (place := outline.places.get(element)) is not None:
-            roles[place] = f"{element.attr('role', '')} {element.attr('itemprop', '')}"
-    labels = zip(outline.tags, roles, outline.ids, outline.classes, strict=True)
-    numbers: defaultdict[tuple[str, str, str, str], int] = defaultdict(count().__next__)
-    element_labels = np.fromiter(map(numbers.__getitem__, labels), np.intp, len(roles))
-    names = [f"{role} {id_} {classes}"[:_LABEL_LENGTH] for _, role, id_, classes in numbers]
-    tags = np.fromiter([_TAG_NUMBERS.get(label[0], 0) for label in numbers], np.intp)
-    return _Labels(element_labels, tags, names)
+def _labels(pages: Sequence[ParsedPage]) -> tuple[Array, Array, Array]:
+    """Each element's label; each label's tag, and the hashes of its class, id and role."""
+    tags: list[int] = []
+    names: list[str] = []
+    numbers = []
+    for page in pages:
+        outline = page.outline
+        labels, own_numbers = outline.labels
+        numbers.append(np.fromiter(own_numbers, np.intp) + len(tags))
+        first = len(tags)
+        tags += [_TAG_NUMBERS.get(tag, 0) for tag, _, _ in labels]
+        names += [f" {id_} {classes}"[:_LABEL_LENGTH] for _, id_, classes in labels]
+        # Few elements have a role, so each that does gets a label of its own.
+        for element in page.body.select("[role], [itemprop]"):
+            if (place := outline.places.get(element)) is not None:
+                label, numbers[-1][place] = first + own_numbers[place], len(tags)
+                role = f"{element.attr('role', '')} {element.attr('itemprop', '')}"
+                tags.append(tags[label])
+                names.append((role + names[label])[:_LABEL_LENGTH])
+    return np.concatenate(numbers), np.fromiter(tags, np.intp), Lines(names).names(_NAMES_READ)
 
 
 def _group_elements(starts: Array, stops: Array, count: int) -> tuple[Array, Array, Array]:
@@ -138,7 +146,7 @@ def _group_elements(starts: Array, stops: Array, count: int) -> tuple[Array, Arr
 
 
 def _parents(box_blocks: Array, count: int) -> tuple[Array, Array]:
-    """The innermost box around each block and each box. The root is its own parent."""
+    """The innermost box around each block and each box but the roots."""
     block_parents = np.zeros(count, np.intp)
     box_parents = []
     for box, (start, stop) in enumerate(box_blocks.T.tolist()):

@@ -26,13 +26,16 @@ class Network:
         return table.take(numbers, axis=0)
 
     def join(self, *parts: Tensor) -> Tensor:
-        return np.concatenate(parts, axis=1) if len(parts) > 1 else parts[0]
+        return np.concatenate(parts, axis=1, dtype=np.float32) if len(parts) > 1 else parts[0]
 
     def running_sums(self, table: Tensor) -> Tensor:
-        """Row i is the sum of the rows before i."""
-        sums = np.zeros((len(table) + 1, table.shape[1]), np.float32)
-        table.cumsum(axis=0, out=sums[1:])
-        return sums
+        """Row i is the sum of the rows before i.
+
+        In double precision, so that a page's scores do not depend on the pages before it.
+        """
+        sums = np.zeros((len(table) + 1, table.shape[1]))
+        sums[1:] = table
+        return sums.cumsum(axis=0, out=sums)
 
     def rectified(self, table: Tensor) -> Tensor:
         return np.maximum(table, 0, out=table)

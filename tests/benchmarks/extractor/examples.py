@@ -10,7 +10,7 @@ import numpy as np
 
 from genretui.extract.decoding import decode
 from genretui.extract.document import parse
-from genretui.extract.learned.graph import Graph, graphs_of
+from genretui.extract.learned.graph import Graph, graph_of
 from genretui.extract.outline import Outline
 
 RUN = 4
@@ -42,7 +42,7 @@ def read_examples(folder):
             folder.name,
             file,
             site_of(labels["url"] or file),
-            graphs_of([page])[0],
+            graph_of([page]),
             targets,
             weights,
         )
@@ -83,7 +83,7 @@ def cut_down(example, page, random):
     targets = example.targets[kept]
     return replace(
         example,
-        graph=graphs_of([replace(page, outline=small)])[0],
+        graph=graph_of([replace(page, outline=small)]),
         targets=targets,
         weights=weights_of([len(words_of(text)) for text in small.texts], targets),
     )
