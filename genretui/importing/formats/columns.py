@@ -151,6 +151,8 @@ def _exportify(sample: Sequence[Row]) -> Columns | None:
             keys = map(header_key, header.cells)
             genres = [at for at, key in enumerate(keys) if _GENRE_WORD.search(key)]
             indices = {"ids": ids[:1], "artist": [ids[0] + 1], "genre": genres[:1]}
+            if header.cells[-1] == "accepted":
+                indices["accepted"] = [len(header.cells) - 1]
             return Columns(indices, len(header.cells), header, tracks=True, plural={"artist"})
     return None
 

@@ -12,6 +12,7 @@ from typing import Literal
 from genretui.core.errors import InputError
 from genretui.importing.formats.columns import (
     SAMPLE_ROWS,
+    Columns,
     Row,
     from_content,
     from_header,
@@ -44,19 +45,11 @@ def read_delimited(
     path: Path, text: str, context: ImportContext, *, is_csv: bool
 ) -> Iterator[Entry]:
     """A file that is not named as CSV is a list of names, unless it is plainly a table."""
-    # Joined files hold a byte-order mark each, and DOS ends a file with Ctrl-Z.
-    data = _EXCEL_HINT.sub("", text).replace("\n\ufeff", "\n").rstrip("\x1a").encode()
+    data = _cleaned(text)
     samples = {separator: _sample(path, data, separator) for separator in _SEPARATORS}
-    headed = {
-        separator: columns
-        for separator, sample in samples.items()
-        if (columns := from_header(sample))
-        and columns.width > 1
-        and (is_csv or separator == "\t" or len(columns.indices) > 1)
-    }
-    if headed:
-        separator = max(headed, key=lambda separator: len(headed[separator].indices))
-        return read_table(path, _rows(path, data, separator), headed[separator], context)
+    if headed := _headed(samples, is_csv):
+        separator, header = headed
+        return read_table(path, _rows(path, data, separator), header, context)
     if not is_csv and not _share_split(samples["\t"]) > 0.5:
         return _read_names(path, data, context)
     separator = _ONE_COLUMN
@@ -68,6 +61,31 @@ def read_delimited(
             return iter(())
         columns = from_content(str(path), sample)
     return read_table(path, _rows(path, data, separator), columns, context)
+
+
+def headed_table(path: Path, text: str) -> tuple[str, Columns, Iterator[Row]] | None:
+    """The separator, the columns and the rows, if there is a header of several columns."""
+    data = _cleaned(text)
+    samples = {separator: _sample(path, data, separator) for separator in _SEPARATORS}
+    headed = _headed(samples, is_csv=True)
+    return headed and (*headed, _rows(path, data, headed[0]))
+
+
+def _cleaned(text: str) -> bytes:
+    """Joined files hold a byte-order mark each, and DOS ends a file with Ctrl-Z."""
+    return _EXCEL_HINT.sub("", text).replace("\n\ufeff", "\n").rstrip("\x1a").encode()
+
+
+def _headed(samples: dict[str, list[Row]], is_csv: bool) -> tuple[str, Columns] | None:
+    """The separator under which most columns are known by their headers."""
+    found = [
+        (separator, columns)
+        for separator, sample in samples.items()
+        if (columns := from_header(sample))
+        and columns.width > 1
+        and (is_csv or separator == "\t" or len(columns.indices) > 1)
+    ]
+    return max(found, key=lambda pair: len(pair[1].indices), default=None)
 
 
 def _read_names(path: Path, data: bytes, context: ImportContext) -> Iterator[Entry]:

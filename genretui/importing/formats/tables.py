@@ -25,7 +25,7 @@ _SHORT_TYPES = {"html": "text/html", "htm": "text/html", "text": "text/plain", "
 def read_table(
     path: Path, rows: Iterable[Row], columns: Columns, context: ImportContext
 ) -> Iterator[Entry]:
-    rows = _data_rows(path, rows, columns, context)
+    rows = data_rows(path, rows, columns, context)
     if columns.tracks:
         context.notes.append(f"Read {path.name} as one row a track.")
         yield from entries_of((track_of(path, row, columns) for row in rows), context)
@@ -59,7 +59,9 @@ def bare_name(place: str, name: str, context: ImportContext) -> Iterator[Entry]:
 
 
 def track_of(path: Path, row: Row, columns: Columns) -> Track:
-    return Track(place_of(path, row.line), _credits(row, columns), tuple(columns.all("genre", row)))
+    guessed = columns.all("accepted", row)  # In a copy that `tag` wrote.
+    genres = tuple(cell for cell in columns.all("genre", row) if cell not in guessed)
+    return Track(place_of(path, row.line), _credits(row, columns), genres)
 
 
 def _credits(row: Row, columns: Columns) -> list[str]:
@@ -80,7 +82,7 @@ def _credits(row: Row, columns: Columns) -> list[str]:
     return [name.replace("\\,", ",") for name in _BARE_COMMA.split(cell)]
 
 
-def _data_rows(
+def data_rows(
     path: Path, rows: Iterable[Row], columns: Columns, context: ImportContext
 ) -> Iterator[Row]:
     header = columns.header
