@@ -39,7 +39,7 @@ class _Question:
     reply: Future[Any]
 
 
-class Inbox:
+class WriteQueue:
     def __init__(self) -> None:
         self._queue: SimpleQueue[Parcel | _Question | None] = SimpleQueue()
         self._packer = Packer()

@@ -3,9 +3,9 @@
 from collections.abc import AsyncIterator
 from functools import cached_property, partial
 
-from genretui.actions.crawl_inbox import Inbox
-from genretui.actions.crawl_writer import Writer
-from genretui.core.crawling import Holding
+from genretui.actions.crawl_inbox import WriteQueue
+from genretui.actions.crawl_store import CrawlStore
+from genretui.core.crawling import StoredPage
 from genretui.core.pages import Origin, Page
 from genretui.crawl.jobs import Event, History, Job, Refreshed, Tried
 from genretui.library.bodies import unpack
@@ -18,8 +18,8 @@ _SKETCHES_AT_ONCE = 200
 
 
 class LibraryKeeper:
-    def __init__(self, library: Library, inbox: Inbox, writer: Writer) -> None:
-        self._send, self._ask = inbox.send, inbox.ask
+    def __init__(self, library: Library, queue: WriteQueue, writer: CrawlStore) -> None:
+        self._send, self._ask = queue.send, queue.ask
         self._library = library
         self._state = CrawlState(library.database)
         self._writer = writer
@@ -55,8 +55,8 @@ class LibraryKeeper:
     async def was_found(self, url: str) -> bool:
         return not await self._ask(lambda: self._state.is_users(url))
 
-    async def new_holdings(self) -> AsyncIterator[tuple[Holding, bytes]]:
-        from genretui.crawl.reading import off_loop, read
+    async def new_holdings(self) -> AsyncIterator[tuple[StoredPage, bytes]]:
+        from genretui.crawl.quality.reading import off_loop, read
 
         if not self._sent_unjudged:
             return
@@ -75,7 +75,7 @@ class LibraryKeeper:
             for holding in batch:
                 yield holding, sketches[holding.page_key]
 
-    def _take_holdings(self) -> list[Holding]:
+    def _take_holdings(self) -> list[StoredPage]:
         page_ids, self._writer.unjudged = self._writer.unjudged, []
         if page_ids is None:
             return self._state.holdings()

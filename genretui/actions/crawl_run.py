@@ -11,10 +11,10 @@ from collections.abc import Callable, Coroutine, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
-from genretui.actions.crawl_inbox import Inbox, Parcel
+from genretui.actions.crawl_inbox import Parcel, WriteQueue
 from genretui.actions.crawl_keeper import LibraryKeeper
-from genretui.actions.crawl_tally import Tally
-from genretui.actions.crawl_writer import Writer
+from genretui.actions.crawl_progress import ProgressCounter
+from genretui.actions.crawl_store import CrawlStore
 from genretui.core.crawling import CrawlProgress
 from genretui.core.settings import CrawlSettings
 from genretui.crawl import spider
@@ -34,25 +34,25 @@ def run_crawl(
     on_progress: Callable[[CrawlProgress], None],
     should_stop: Callable[[], bool],
 ) -> CrawlProgress:
-    inbox, writer, tally = Inbox(), Writer(library), Tally(jobs, settings)
-    keeper = LibraryKeeper(library, inbox, writer)
+    queue, writer, counter = WriteQueue(), CrawlStore(library), ProgressCounter(jobs, settings)
+    keeper = LibraryKeeper(library, queue, writer)
     named = [*CrawlState(library.database).named_sites(), settings.wiki, settings.search or ""]
 
     def store(parcels: list[Parcel]) -> None:
         for parcel, artist in zip(parcels, writer.write(parcels), strict=True):
-            tally.count(parcel.event, artist)
+            counter.count(parcel.event, artist)
 
-    on_progress(tally.report({}))
+    on_progress(counter.report({}))
     work = spider.run(jobs, settings, named, keeper)
-    with _ctrl_c() as interrupted, _SpiderThread(work, inbox.close) as thread:
+    with _ctrl_c() as interrupted, _SpiderThread(work, queue.close) as thread:
         reported = time.monotonic()
-        while inbox.serve(store):
+        while queue.serve(store):
             if interrupted.is_set() or should_stop():
                 thread.stop()
             if time.monotonic() - reported >= _REPORT_SECONDS:
                 reported = time.monotonic()
-                on_progress(tally.report(writer.new_counts()))
-    last = tally.report(writer.new_counts(), ended=True, stopped=thread.stopped)
+                on_progress(counter.report(writer.new_counts()))
+    last = counter.report(writer.new_counts(), ended=True, stopped=thread.stopped)
     on_progress(last)
     return last
 

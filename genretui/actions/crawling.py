@@ -9,7 +9,7 @@ from genretui.core.names import search_key
 from genretui.core.pages import Outcome
 from genretui.core.progress import ignore
 from genretui.core.settings import CrawlSettings
-from genretui.crawl.hosts import is_loopback
+from genretui.crawl.http.hosts import is_loopback
 from genretui.crawl.jobs import Job
 from genretui.crawl.options import checked_settings
 from genretui.library.crawl_state import CrawlState

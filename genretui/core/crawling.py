@@ -77,7 +77,7 @@ class Twins:
 
 
 @dataclass(frozen=True)
-class Finding:
+class LookupResult:
     """What a wiki or a search engine said of a name. Empty if it knew of no such musician."""
 
     article: str | None = None
@@ -124,7 +124,7 @@ def _texts(values: object) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True)
-class Holding:
+class StoredPage:
     """A page with text that an artist holds, or has dropped."""
 
     artist_id: int

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
-from genretui.core.crawling import Finding, Holding
+from genretui.core.crawling import LookupResult, StoredPage
 from genretui.core.pages import Origin, Outcome, Page, PageLink
 
 
@@ -47,7 +47,7 @@ class LookedUp:
     job: Job
     source: str
     """The wiki or the search engine."""
-    finding: Finding
+    finding: LookupResult
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +70,7 @@ class History:
 
     held: int
     links: tuple[PageLink, ...]
-    findings: Mapping[str, Finding]
+    findings: Mapping[str, LookupResult]
     """By wiki or search engine."""
 
 
@@ -92,5 +92,5 @@ class Keeper(Protocol):
     async def was_found(self, url: str) -> bool:
         """Whether a crawl found the page, and no user gave it."""
 
-    def new_holdings(self) -> AsyncIterator[tuple[Holding, bytes]]:
+    def new_holdings(self) -> AsyncIterator[tuple[StoredPage, bytes]]:
         """With their sketches: at first all pages, then those stored unjudged since."""

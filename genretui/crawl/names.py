@@ -1,9 +1,9 @@
-"""Finding an artist's names in text."""
+"""LookupResult an artist's names in text."""
 
 import re
 from collections.abc import Iterable
 
-from genretui.crawl.titles import split_title
+from genretui.crawl.sources.wiki.titles import split_title
 from genretui.crawl.vocabulary import UNSPACED, folded, unaccented
 
 _LETTER = rf"[^\W_{UNSPACED}]"

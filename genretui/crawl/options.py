@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from genretui.core.errors import InputError, OptionError
 from genretui.core.settings import CrawlSettings
 from genretui.core.urls import checked_url
-from genretui.crawl.hosts import is_wikipedia
+from genretui.crawl.http.hosts import is_wikipedia
 
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-[a-z]+)*|simple")
 

@@ -10,12 +10,12 @@ from urllib.parse import urlsplit
 
 from genretui.core.pages import Origin, Outcome, Page
 from genretui.core.settings import CrawlSettings
-from genretui.crawl.addresses import Guard, web_url
-from genretui.crawl.failures import FetchError
-from genretui.crawl.fetching import Fetched, Fetcher
-from genretui.crawl.hosts import CONNECTIONS_A_HOST, host_of, is_loopback
+from genretui.crawl.http.client import Client
+from genretui.crawl.http.errors import FetchError
+from genretui.crawl.http.fetcher import Fetched, Fetcher
+from genretui.crawl.http.guard import Guard, web_url
+from genretui.crawl.http.hosts import CONNECTIONS_A_HOST, host_of, is_loopback
 from genretui.crawl.jobs import Finished, Job, Keeper, Notice, Refreshed, Tried
-from genretui.crawl.transport import Transport
 
 if TYPE_CHECKING:
     from genretui.crawl.finder import Finder
@@ -31,7 +31,7 @@ async def run(
 ) -> None:
     """`named` holds the URLs that the user gave, whose origins may be private."""
     guard = Guard(named, settings.allow_private)
-    async with aclosing(Transport(guard, settings.contact)) as transport:
+    async with aclosing(Client(guard, settings.contact)) as transport:
         fetcher = Fetcher(transport, settings.delay, keeper.record)
         await _Spider(settings, fetcher, keeper).run(jobs)
 
@@ -118,8 +118,8 @@ class _Spider:
             return Fetched(fetched.page, Outcome.REJECTED, "no longer has text")
         if await self._keeper.was_found(url):
             await self._import_parsers()
-            from genretui.crawl.judging import flaw_in_new_version
-            from genretui.crawl.reading import off_loop
+            from genretui.crawl.quality.reading import off_loop
+            from genretui.crawl.quality.relevance import flaw_in_new_version
 
             if flaw := await off_loop(flaw_in_new_version, stored, fetched.page):
                 return Fetched(fetched.page, Outcome.REJECTED, flaw)
@@ -147,13 +147,13 @@ class _Spider:
 
     async def _find_more(self, job: Job) -> None:
         finder = await self._finder_if_of_use()
-        trail = await finder.start(job) if finder else None
+        frontier = await finder.start(job) if finder else None
         self._pageless.discard(job.artist_id)
         if not self._pageless:
             self._all_have_a_page.set()
-        if finder and trail:
+        if finder and frontier:
             await self._all_have_a_page.wait()
-            await finder.follow(trail)
+            await finder.follow(frontier)
         await self._keeper.record(Finished(job))
 
     async def _finder_if_of_use(self) -> "Finder | None":

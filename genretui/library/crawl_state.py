@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from genretui.core.crawling import Holding
+from genretui.core.crawling import StoredPage
 from genretui.core.pages import HTML_TYPES, TEXT_TYPES, Origin, Outcome
 from genretui.library.database import Database
 from genretui.library.pages import HAS_TEXT, PAGE_KEY
@@ -83,7 +83,7 @@ class CrawlState:
         )
         return [(name, Origin(origin), key, source) for name, origin, key, source in rows]
 
-    def holdings(self, page_id: int | None = None) -> list[Holding]:
+    def holdings(self, page_id: int | None = None) -> list[StoredPage]:
         """Of one page, or of all."""
         rows = self._database.rows(
             f"""SELECT artist_id, name, url, final_url, {PAGE_KEY}, outcome
@@ -94,6 +94,6 @@ class CrawlState:
             page_id,
         )
         return [
-            Holding(artist_id, name, url, final_url, key, dropped=outcome == Outcome.DROPPED)
+            StoredPage(artist_id, name, url, final_url, key, dropped=outcome == Outcome.DROPPED)
             for artist_id, name, url, final_url, key, outcome in rows
         ]

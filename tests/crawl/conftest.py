@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import pytest
 
 from genretui import api
-from genretui.crawl import pacing
+from genretui.crawl.http import pacing
 from tests.crawl.sites import Site
 
 

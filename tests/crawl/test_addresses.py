@@ -2,7 +2,7 @@
 
 import pytest
 
-from genretui.crawl.addresses import is_private
+from genretui.crawl.http.guard import is_private
 from tests.crawl.sites import band, crawl, fetch, kept, links, redirect, story
 
 

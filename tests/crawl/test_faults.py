@@ -8,7 +8,7 @@ import pytest
 import trustme
 
 from genretui.core.limits import MAX_PAGE_BYTES
-from genretui.crawl import transport
+from genretui.crawl.http import client
 from genretui.extract.main_text import extract
 from tests.crawl.sites import crawl, fetch, in_turn, links, redirect, reply
 
@@ -69,7 +69,7 @@ def test_a_fault_is_recorded_and_the_crawl_goes_on(library, site, answer, outcom
 
 
 def test_a_slow_drip_times_out(library, site, monkeypatch):
-    monkeypatch.setattr(transport, "SECONDS_A_REQUEST", 1)
+    monkeypatch.setattr(client, "SECONDS_A_REQUEST", 1)
     link = fetch(library, site.add("/drip", endless("text/html", b"<p>", 0.02)))
     assert link.outcome == "retry"
     assert "timed out" in link.reason

@@ -1,10 +1,10 @@
 import pytest
 
 from genretui.core.pages import Page
-from genretui.crawl.copies import is_near_copy, sketch_of
-from genretui.crawl.judging import Topic, off_topic, stand_in
 from genretui.crawl.names import Names
-from genretui.crawl.reading import read
+from genretui.crawl.quality.duplicates import is_near_copy, sketch_of
+from genretui.crawl.quality.reading import read
+from genretui.crawl.quality.relevance import Topic, off_topic, soft_error
 from tests.crawl.sites import HTML, prose
 
 COOKIES = "We and our partners use cookies to store personal data. Accept all, or manage options."
@@ -14,7 +14,7 @@ def flaw(name, title, text, *, vouched_for=True):
     html = f"<title>{title}</title><article><p>{text}</p></article>"
     reading = read(Page(body=html.encode(), content_type=HTML))
     topic = Topic(Names([name]), in_known_language=True)
-    return stand_in(reading, topic.names) or off_topic(reading, topic, vouched_for=vouched_for)
+    return soft_error(reading, topic.names) or off_topic(reading, topic, vouched_for=vouched_for)
 
 
 @pytest.mark.parametrize(

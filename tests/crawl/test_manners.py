@@ -6,8 +6,8 @@ from itertools import pairwise
 import pytest
 
 from genretui import __version__
-from genretui.crawl.hosts import delay_for, host_of
-from genretui.crawl.robots import Rules
+from genretui.crawl.http.fetcher import Rules
+from genretui.crawl.http.hosts import delay_for, host_of
 from tests.crawl.sites import band, crawl, fetch, in_turn, kept, links, redirect, reply, story
 
 

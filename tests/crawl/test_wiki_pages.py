@@ -2,12 +2,12 @@ import pytest
 
 from genretui.core.pages import Page
 from genretui.core.settings import CrawlSettings
-from genretui.crawl.articles import read_article
-from genretui.crawl.candidates import candidates_in
 from genretui.crawl.names import Names
 from genretui.crawl.options import checked_settings
-from genretui.crawl.subjects import Subject
-from genretui.crawl.titles import Wiki
+from genretui.crawl.sources.wiki.articles import read_article
+from genretui.crawl.sources.wiki.links import candidates_in
+from genretui.crawl.sources.wiki.subjects import Subject
+from genretui.crawl.sources.wiki.titles import Wiki
 from tests.crawl.sites import HTML, in_skin
 
 WIKI = Wiki("https://wiki.test/wiki/")

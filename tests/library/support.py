@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from genretui import api
-from genretui.core.crawling import Choice, Finding
+from genretui.core.crawling import Choice, LookupResult
 from genretui.core.pages import Origin, Outcome, Page
 from genretui.library.lookups import Lookups
 
@@ -94,7 +94,7 @@ def fill(library):
     ]:
         library.pages.link(artist, library.pages.store(page), *link)
     choices = (Choice("https://example.org/311_(band)", "311 (band)", "A band"),)
-    Lookups(library.database).put(other, "https://example.org/", Finding(choices=choices))
+    Lookups(library.database).put(other, "https://example.org/", LookupResult(choices=choices))
 
 
 def start(*args, before=""):

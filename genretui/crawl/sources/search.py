@@ -8,8 +8,8 @@ from urllib.parse import urlencode
 from genretui.core.errors import InputError
 from genretui.core.pages import Outcome
 from genretui.core.urls import checked_url
-from genretui.crawl.failures import FetchError
-from genretui.crawl.fetching import Fetcher
+from genretui.crawl.http.errors import FetchError
+from genretui.crawl.http.fetcher import Fetcher
 
 _RESULT_PAGES = 3
 _JSON_IS_OFF = "it refuses JSON; add `json` to `search.formats` in its settings.yml"

@@ -12,7 +12,7 @@ from genretui.library.lookups import Lookups
 from genretui.library.store import Library
 
 
-class Writer:
+class CrawlStore:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._state = CrawlState(library.database)

@@ -9,8 +9,8 @@ from datetime import UTC
 from email.utils import parsedate_to_datetime
 
 from genretui.core.pages import Outcome
-from genretui.crawl.failures import FetchError
-from genretui.crawl.hosts import CONNECTIONS_A_HOST, WIKIPEDIA, delay_for, host_of
+from genretui.crawl.http.errors import FetchError
+from genretui.crawl.http.hosts import CONNECTIONS_A_HOST, WIKIPEDIA, delay_for, host_of
 
 LONGEST_WAIT = 120.0
 """Seconds. A host that asks for more is left for the next crawl."""

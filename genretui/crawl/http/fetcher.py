@@ -1,23 +1,31 @@
 """Fetching a URL with good manners: address, robots.txt and pace are checked at every hop."""
 
 import asyncio
+import re
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from http.client import responses
 
+from protego import Protego
 from yarl import URL
 
 from genretui.core.pages import Outcome, Page
-from genretui.crawl import pacing
-from genretui.crawl.addresses import origin_of, web_url
-from genretui.crawl.bodies import read_page, read_robots, read_whole
-from genretui.crawl.failures import BrokenOffError, FetchError, NoRouteError, UnreachableError
-from genretui.crawl.hosts import host_of
+from genretui.crawl.http import pacing
+from genretui.crawl.http.client import (
+    ROBOT_NAME,
+    Client,
+    Reader,
+    Reply,
+    read_page,
+    read_robots,
+    read_whole,
+)
+from genretui.crawl.http.errors import BrokenOffError, FetchError, NoRouteError, UnreachableError
+from genretui.crawl.http.guard import origin_of, web_url
+from genretui.crawl.http.hosts import host_of
 from genretui.crawl.jobs import Notice
-from genretui.crawl.robots import Rules
-from genretui.crawl.transport import Reader, Reply, Transport
 
 _ATTEMPTS = 3
 _REDIRECTS = 10
@@ -25,6 +33,7 @@ _MOVED = (301, 302, 303, 307, 308)
 _BUSY = (429, 503)
 _HICCUPS = (408, 500, 502, 504)
 _ROBOTS_LIFETIME = 24 * 3600
+_AGENT = re.compile(r"^( *user-agent[ \t]*:[ \t]*)([a-z_-]+)[^\r\n]*", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -41,7 +50,7 @@ class _Robots:
     """One origin's rules, or the failure that closes it."""
 
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-    rules: Rules | FetchError | None = None
+    rules: "Rules | FetchError | None" = None
     expires: float = 0
 
 
@@ -51,9 +60,9 @@ class _LostError(FetchError):
 
 class Fetcher:
     def __init__(
-        self, transport: Transport, delay: float | None, tell: Callable[[Notice], Awaitable[None]]
+        self, transport: Client, delay: float | None, tell: Callable[[Notice], Awaitable[None]]
     ) -> None:
-        self._transport = transport
+        self._client = transport
         self._paces = pacing.Paces(delay)
         self._tell = tell
         self._robots: dict[str, _Robots] = {}
@@ -85,7 +94,7 @@ class Fetcher:
             raise _refusal(reply)
         return reply.page.body
 
-    async def rules_for(self, url: URL) -> Rules:
+    async def rules_for(self, url: URL) -> "Rules":
         """Raises if the whole origin is closed."""
         origin = origin_of(url)
         robots = self._robots.get(origin) or self._robots.setdefault(origin, _Robots())
@@ -97,7 +106,7 @@ class Fetcher:
             raise FetchError(robots.rules.outcome, robots.rules.reason)
         return robots.rules
 
-    async def _read_robots(self, origin: str) -> Rules | FetchError:
+    async def _read_robots(self, origin: str) -> "Rules | FetchError":
         try:
             reply = await self._follow(f"{origin}/robots.txt", read_robots)
             if reply.status >= 500 or reply.status in _BUSY:
@@ -119,7 +128,7 @@ class Fetcher:
         hops: list[URL] = []
         while url not in hops and len(hops) <= _REDIRECTS:
             hops.append(url)
-            self._transport.guard.check(url)
+            self._client.guard.check(url)
             if obey_robots and not (await self.rules_for(url)).allow(str(url)):
                 raise FetchError(Outcome.BARRED, "closed by robots.txt")
             reply = await self._insist(url, read, _conditions(url, stored))
@@ -144,7 +153,7 @@ class Fetcher:
     ) -> Reply:
         async with pace.turn():
             try:
-                reply = await self._transport.get(url, read, headers)
+                reply = await self._client.get(url, read, headers)
             except UnreachableError as error:
                 pace.note_setback(error.reason)
                 self._met_no_route |= isinstance(error, NoRouteError)
@@ -182,3 +191,22 @@ def _refusal(reply: Reply) -> FetchError:
     passing = reply.status >= 500 or reply.status in (*_BUSY, *_HICCUPS, 407)
     reason = f"HTTP {reply.status} {responses.get(reply.status, '')}".strip()
     return FetchError(Outcome.RETRY if passing else Outcome.FAILED, reason, reply.page)
+
+
+class Rules:
+    def __init__(self, body: bytes = b"") -> None:
+        # A byte-order mark that stayed in would hide the first line.
+        text = "\n".join(body.decode("utf-8-sig", "replace").splitlines())
+        self._parsed = Protego.parse(_AGENT.sub(_ours_or_another, text))
+
+    def allow(self, url: str) -> bool:
+        return self._parsed.can_fetch(url, ROBOT_NAME)
+
+    @property
+    def crawl_delay(self) -> float:
+        return self._parsed.crawl_delay(ROBOT_NAME) or 0
+
+
+def _ours_or_another(line: re.Match[str]) -> str:
+    """Left alone, Protego takes a group for `gen` as ours, and one for `genretui/1.0` as not."""
+    return line[1] + (ROBOT_NAME if line[2].lower() == ROBOT_NAME else "another")

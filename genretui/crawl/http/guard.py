@@ -10,8 +10,8 @@ from aiohttp.abc import ResolveResult
 from yarl import URL
 
 from genretui.core.pages import Outcome
-from genretui.crawl.failures import FetchError
-from genretui.crawl.hosts import is_loopback
+from genretui.crawl.http.errors import FetchError
+from genretui.crawl.http.hosts import is_loopback
 
 _ENDS_IN_IPV4 = [ip_network(net) for net in ("::/96", "::ffff:0:0/96", "64:ff9b::/96")]
 _LOCAL_SUFFIXES = (".local", ".internal", ".home.arpa", ".lan")

@@ -4,9 +4,9 @@ import re
 from enum import Enum
 
 from genretui.crawl import vocabulary as words
-from genretui.crawl.titles import same_name, split_title
+from genretui.crawl.sources.wiki.page import WikiPage
+from genretui.crawl.sources.wiki.titles import same_name, split_title
 from genretui.crawl.vocabulary import folded
-from genretui.crawl.wiki_page import WikiPage
 
 _BRACKETS = re.compile(r"\([^()]*\)|（[^（）]*）")
 # Not after an initial or a short form such as “St.” or “Jr.”.

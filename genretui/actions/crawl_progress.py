@@ -7,14 +7,14 @@ from collections.abc import Mapping, Sequence
 from genretui.core.crawling import CrawlProgress, Visit
 from genretui.core.pages import Origin, Outcome
 from genretui.core.settings import CrawlSettings
-from genretui.crawl.hosts import delay_for, host_of
+from genretui.crawl.http.hosts import delay_for, host_of
 from genretui.crawl.jobs import Event, Finished, Job, Notice, Refreshed, Tried
 
 _RATE_WINDOW = 20.0
 """Seconds."""
 
 
-class Tally:
+class ProgressCounter:
     """A step is a known URL dealt with, or a found page kept."""
 
     def __init__(self, jobs: Sequence[Job], settings: CrawlSettings) -> None:

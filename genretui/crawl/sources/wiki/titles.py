@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote, unquote, urlsplit
 
-from genretui.crawl.hosts import is_wikipedia
+from genretui.crawl.http.hosts import is_wikipedia
 from genretui.crawl.vocabulary import QUALIFIERS, folded
 
 _QUALIFIED = re.compile(r"(.+?)\s*\(([^()]*)\)")

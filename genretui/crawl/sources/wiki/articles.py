@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 
-from genretui.core.crawling import Choice, Finding
+from genretui.core.crawling import Choice, LookupResult
 from genretui.core.pages import Origin, Outcome, Page, PageLink
 from genretui.core.settings import CrawlSettings
-from genretui.crawl.candidates import address_of
-from genretui.crawl.failures import FetchError
-from genretui.crawl.fetching import Fetched, Fetcher
-from genretui.crawl.hosts import is_wikipedia
+from genretui.crawl.http.errors import FetchError
+from genretui.crawl.http.fetcher import Fetched, Fetcher
+from genretui.crawl.http.hosts import is_wikipedia
 from genretui.crawl.jobs import History, Job, Keeper, LookedUp, Tried
-from genretui.crawl.lookup import Article, Lookup, Missing
-from genretui.crawl.reading import off_loop
-from genretui.crawl.subjects import Subject, subject_of
-from genretui.crawl.titles import Wiki, same_name, wiki_around
-from genretui.crawl.wiki_page import parse
+from genretui.crawl.quality.reading import off_loop
+from genretui.crawl.sources.wiki.links import address_of
+from genretui.crawl.sources.wiki.namesakes import Article, Lookup, Missing
+from genretui.crawl.sources.wiki.page import parse
+from genretui.crawl.sources.wiki.subjects import Subject, subject_of
+from genretui.crawl.sources.wiki.titles import Wiki, same_name, wiki_around
 
 _BY_USER = (Origin.GIVEN, Origin.IMPORTED)
 _REFUSED = (401, 403, 451)
@@ -48,7 +48,7 @@ class Articles:
         """With the URL that led to it. None if the wiki lacks the artist, or cannot be asked."""
         finding = history.findings.get(self._wiki.prefix)
         if article := await self._given(job, history):
-            await self._note(job, Finding(article.page.url, article.canonical))
+            await self._note(job, LookupResult(article.page.url, article.canonical))
             return article, ""
         if finding and finding.article:
             if address_of(finding.article) in _dropped(history):
@@ -110,10 +110,10 @@ class Articles:
                 )
         if len(musicians) > 1:
             choices = tuple(map(_as_choice, musicians))
-            await self._note(job, Finding(choices=choices, given=_given_urls(history)))
+            await self._note(job, LookupResult(choices=choices, given=_given_urls(history)))
             raise UndecidedError
         await self._note(
-            job, Finding(chosen[0].page.url, chosen[0].canonical) if chosen else Finding()
+            job, LookupResult(chosen[0].page.url, chosen[0].canonical) if chosen else LookupResult()
         )
         return chosen
 
@@ -134,7 +134,7 @@ class Articles:
             raise FetchError(outcome, reason)
         return Missing(fetched.language)
 
-    async def _note(self, job: Job, finding: Finding) -> None:
+    async def _note(self, job: Job, finding: LookupResult) -> None:
         await self._keeper.record(LookedUp(job, self._wiki.prefix, finding))
 
 

@@ -8,12 +8,12 @@ from urllib.parse import unquote, urlsplit
 
 from genretui.core.pages import Origin
 from genretui.crawl import vocabulary as words
-from genretui.crawl.hosts import host_of
+from genretui.crawl.http.hosts import host_of
 from genretui.crawl.names import Names
-from genretui.crawl.subjects import Subject, subject_by_title
-from genretui.crawl.titles import Wiki, same_name, split_title
+from genretui.crawl.sources.wiki.page import OutsideLink, WikiLink, WikiPage
+from genretui.crawl.sources.wiki.subjects import Subject, subject_by_title
+from genretui.crawl.sources.wiki.titles import Wiki, same_name, split_title
 from genretui.crawl.vocabulary import folded
-from genretui.crawl.wiki_page import OutsideLink, WikiLink, WikiPage
 
 # Players, shops, catalogues and sites behind a login: none has prose for a spider.
 _NO_PROSE = re.compile(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import ParamSpec, TypeVar
 
 from genretui.core.pages import Page
-from genretui.crawl.copies import sketch_of
+from genretui.crawl.quality.duplicates import sketch_of
 from genretui.extract.main_text import extract
 
 # One thread: more would only take turns at the interpreter's lock, and starve the loop.

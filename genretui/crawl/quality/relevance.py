@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from genretui.core.pages import Page
 from genretui.crawl import vocabulary as words
-from genretui.crawl.copies import WORD
-from genretui.crawl.lookup import Article
 from genretui.crawl.names import Names
-from genretui.crawl.reading import Reading, read
-from genretui.crawl.subjects import Subject, up_to_full_stop
+from genretui.crawl.quality.duplicates import WORD
+from genretui.crawl.quality.reading import Reading, read
+from genretui.crawl.sources.wiki.namesakes import Article
+from genretui.crawl.sources.wiki.subjects import Subject, up_to_full_stop
 from genretui.crawl.vocabulary import folded
 
 _FEWEST_WORDS = 5
@@ -40,7 +40,7 @@ def lack_of_text(reading: Reading) -> str | None:
     return "has no text" if len(WORD.findall(reading.text)) < _FEWEST_WORDS else None
 
 
-def stand_in(reading: Reading, names: Names | None = None) -> str | None:
+def soft_error(reading: Reading, names: Names | None = None) -> str | None:
     """A page that a server sends, with status 200, in place of the one that was asked for."""
     title, text, all_text = (
         folded(names.without(part) if names else part).replace("’", "'")
@@ -118,7 +118,7 @@ def not_their_release(article: Article, topic: Topic) -> str | None:
 def flaw_in_new_version(old: Page, new: Page) -> str | None:
     """The old version passed every check, so the new one fails only those that the old passes."""
     before, after = read(old), read(new)
-    if not stand_in(before) and (flaw := stand_in(after)):
+    if not soft_error(before) and (flaw := soft_error(after)):
         return flaw
     was_musical, is_musical = (words.MUSIC.search(folded(page.text)) for page in (before, after))
     return "no longer about music" if was_musical and not is_musical else None

@@ -3,7 +3,9 @@
 import asyncio
 import errno
 import os
+import re
 import time
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
@@ -12,15 +14,17 @@ from urllib.parse import quote
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
+from aiohttp import ClientResponse
 from yarl import URL
 
 from genretui import __version__
-from genretui.core.pages import Outcome, Page
-from genretui.crawl.addresses import Guard, PublicResolver, origin_of
-from genretui.crawl.failures import BrokenOffError, FetchError, NoRouteError, UnreachableError
-from genretui.crawl.hosts import is_loopback
-from genretui.crawl.robots import ROBOT_NAME
+from genretui.core.limits import MAX_PAGE_BYTES, MIB
+from genretui.core.pages import TEXT_TYPES, Outcome, Page, doc_type_of
+from genretui.crawl.http.errors import BrokenOffError, FetchError, NoRouteError, UnreachableError
+from genretui.crawl.http.guard import Guard, PublicResolver, origin_of
+from genretui.crawl.http.hosts import is_loopback
 
+ROBOT_NAME = "genretui"
 SECONDS_TO_CONNECT = 10.0
 SECONDS_A_REQUEST = 30.0
 _ORIGINS_KEPT_ALIVE = 16
@@ -31,6 +35,8 @@ _FAULTS = (FetchError, aiohttp.ClientError, aiohttp.http.HttpProcessingError, OS
 
 Reader = Callable[[aiohttp.ClientResponse], Awaitable[tuple[bytes | None, str]]]
 """Takes as much of a successful response as is wanted. Returns the body and its Content-Type."""
+_OPENING = 512
+_MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*<[!?a-z]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,7 @@ class Reply:
     language: str | None
 
 
-class Transport:
+class Client:
     def __init__(self, guard: Guard, contact: str | None) -> None:
         self.guard = guard
         self._user_agent = _user_agent(contact)
@@ -169,3 +175,51 @@ def _in_plain_words(error: Exception) -> FetchError:
         case ValueError():
             return FetchError(Outcome.FAILED, "not a valid URL")
     return BrokenOffError(Outcome.RETRY, "the response was broken off or damaged")
+
+
+async def read_page(response: ClientResponse) -> tuple[bytes | None, str]:
+    """The body if it can give text. With no Content-Type, only HTML does."""
+    content_type = response.headers.get("Content-Type", "")
+    doc_type = doc_type_of(content_type)
+    if doc_type and doc_type not in TEXT_TYPES:
+        return None, ""
+    opening = await _read_past(response, _OPENING)
+    if not _MARKUP.match(opening):
+        if not doc_type:
+            return None, ""
+        if _is_binary(opening) and "utf-16" not in content_type.lower():
+            raise FetchError(Outcome.FAILED, f"not text, though sent as {doc_type}")
+    return await _read_rest(response, opening), "" if doc_type else "text/html"
+
+
+async def read_whole(response: ClientResponse) -> tuple[bytes, str]:
+    return await _read_rest(response, b""), ""
+
+
+async def read_robots(response: ClientResponse) -> tuple[bytes, str]:
+    """Whole lines, up to a little over the 500 KiB that RFC 9309 asks for."""
+    body = await _read_past(response, MIB // 2)
+    return body if response.content.at_eof() else body.rpartition(b"\n")[0], ""
+
+
+def _is_binary(opening: bytes) -> bool:
+    if opening.startswith((BOM_UTF16_BE, BOM_UTF16_LE)):
+        return False
+    return opening.startswith((b"%PDF-", b"\x89PNG")) or b"\0" in opening[:_OPENING]
+
+
+async def _read_rest(response: ClientResponse, opening: bytes) -> bytes:
+    if (response.content_length or 0) <= MAX_PAGE_BYTES:
+        body = await _read_past(response, MAX_PAGE_BYTES, opening)
+        if len(body) <= MAX_PAGE_BYTES:
+            return body
+    raise FetchError(Outcome.FAILED, f"larger than {MAX_PAGE_BYTES // MIB} MiB")
+
+
+async def _read_past(response: ClientResponse, limit: int, opening: bytes = b"") -> bytes:
+    """Until the body ends or there are more than `limit` bytes."""
+    chunks, size = [opening] if opening else [], len(opening)
+    while size <= limit and (chunk := await response.content.readany()):
+        chunks.append(chunk)
+        size += len(chunk)
+    return b"".join(chunks)

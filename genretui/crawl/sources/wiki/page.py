@@ -9,7 +9,7 @@ import turbohtml
 from bs4 import BeautifulSoup, Tag
 
 from genretui.core.pages import Page
-from genretui.crawl.titles import Wiki, in_namespace, wiki_around
+from genretui.crawl.sources.wiki.titles import Wiki, in_namespace, wiki_around
 from genretui.extract.decoding import decode
 
 _UNWANTED = (

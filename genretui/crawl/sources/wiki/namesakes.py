@@ -4,11 +4,11 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 
 from genretui.core.pages import Page
-from genretui.crawl import titles
 from genretui.crawl.names import Names
-from genretui.crawl.subjects import Subject, subject_by_title, subject_in
-from genretui.crawl.titles import same_name, split_title
-from genretui.crawl.wiki_page import WikiLink, WikiPage
+from genretui.crawl.sources.wiki import titles
+from genretui.crawl.sources.wiki.page import WikiLink, WikiPage
+from genretui.crawl.sources.wiki.subjects import Subject, subject_by_title, subject_in
+from genretui.crawl.sources.wiki.titles import same_name, split_title
 
 _MOST_NAMESAKES = 12
 _MOST_UNDESCRIBED = 4

@@ -1,0 +1,1 @@
+"""Fetching a URL safely and politely."""

@@ -1,0 +1,1 @@
+"""Whether a found page is worth keeping."""
