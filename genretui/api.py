@@ -13,7 +13,6 @@ if TYPE_CHECKING:
         twins,
     )
     from genretui.actions.edits import accept
-    from genretui.actions.external_texts import read_artists, read_outsiders
     from genretui.actions.extraction import extract_files
     from genretui.analysis.analysis import Analysis
     from genretui.analysis.estimator import Classifier
@@ -53,7 +52,6 @@ _HOMES = {
     "analysis.estimator": ("Classifier",),
     "actions.extraction": ("extract_files",),
     "analysis.model_files": ("SavedModel", "load_model", "train"),
-    "actions.external_texts": ("read_artists", "read_outsiders"),
     "actions.edits": ("accept",),
     "analysis.reporting": ("build_report",),
 }
@@ -86,8 +84,6 @@ __all__ = [
     "library_from",
     "load_model",
     "not_found",
-    "read_artists",
-    "read_outsiders",
     "settle",
     "train",
     "twins",

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import replace
 
 import numpy as np
 
-from genretui.analysis import classification, evaluation
+from genretui.analysis import evaluation
+from genretui.analysis.corpus import Corpus
+from genretui.analysis.explanation import as_terms
 from genretui.analysis.neighbours import NeighbourFinder
-from genretui.analysis.snapshot import Snapshot, read
-from genretui.analysis.validation import Validator
+from genretui.analysis.runner import ModelRunner, runner_for
+from genretui.analysis.snapshot import Snapshot
 from genretui.analysis.workers import Workers
+from genretui.core.artists import Document
 from genretui.core.errors import OptionError
 from genretui.core.progress import OnProgress, ignore
 from genretui.core.results import (
@@ -22,9 +24,9 @@ from genretui.core.results import (
     Point,
     Reliability,
 )
-from genretui.core.settings import Settings, checked_model, checked_models
-from genretui.engine.model import Dataset
-from genretui.engine.telling import telling_terms
+from genretui.core.settings import Settings, calibrated_model, checked_model, checked_models
+from genretui.engine.model import Dataset, Focus
+from genretui.engine.top_terms import top_terms
 from genretui.library.store import Library
 
 KS = (1, 3, 5, 7, 9, 11, 15, 21)
@@ -39,31 +41,58 @@ class Analysis:
         settings: Settings | None = None,
         on_progress: OnProgress = ignore,
         cluster: str | None = None,
+        *,
+        lazy: bool = False,
     ) -> None:
-        self.library, self.on_progress, self._workers = library, on_progress, Workers(cluster)
-        settings = settings or Settings()
-        self._begin(Snapshot(read(library, settings, self._workers, on_progress), settings))
+        """With `lazy`, pages and counts are read only if a question needs them."""
+        self.library, settings = library, settings or Settings()
+        corpus = Corpus(library, Workers(cluster), on_progress)
+        self._begin(corpus.refreshed(None if lazy else settings), settings)
+        if not lazy:
+            _ = self.snapshot.members  # An option that cannot be used fails now.
 
-    def _begin(self, snapshot: Snapshot) -> None:
-        self.snapshot, self.settings, self.revision = snapshot, snapshot.settings, snapshot.revision
-        self.validator = Validator(snapshot, self.library.cache, self._workers, self.on_progress)
-        self.finder = NeighbourFinder(snapshot, self.library.cache)
+    def _begin(self, corpus: Corpus, settings: Settings) -> None:
+        self._asked_settings, self.snapshot = settings, Snapshot(corpus, settings)
+        self.settings, self.revision = self.snapshot.settings, corpus.revision
+        self.finder = NeighbourFinder(self.snapshot)
+        self._runners: dict[str, ModelRunner] = {}
 
-    def with_genres_hidden(self) -> "Analysis":
-        """The same state of the library, without the words of the genres' own names."""
-        settings = replace(self.settings, text=replace(self.settings.text, hide_genres=True))
-        hidden = copy(self)
-        hidden._begin(Snapshot(self.snapshot.reading, settings))
-        return hidden
+    def __repr__(self) -> str:
+        return f"<Analysis of {len(self.snapshot.names):,} artists in {self.library.path}>"
+
+    def refreshed(self) -> "Analysis":
+        """Of the library as it is now. Counts are reused, so a new label costs little."""
+        if self.library.revision == self.revision:
+            return self
+        newer, settings = copy(self), self._asked_settings
+        newer._begin(self.snapshot.corpus.refreshed(settings), settings)
+        return newer
+
+    def variant(
+        self, settings: Settings | None = None, documents: Sequence[Document] | None = None
+    ) -> "Analysis":
+        """Under other settings, or of edited `snapshot.documents`. It shares this one's counts."""
+        other, corpus = copy(self), self.snapshot.corpus
+        if documents is not None:
+            corpus = corpus.with_documents(documents)
+        other._begin(corpus, settings or self._asked_settings)
+        return other
+
+    def runner(self, model: str) -> ModelRunner:
+        """It keeps what the model learns."""
+        name = checked_model(model)
+        if name not in self._runners:
+            self._runners[name] = runner_for(name, self.snapshot)
+        return self._runners[name]
 
     @property
     def dataset(self) -> Dataset:
         """The counts and labels that the models learn from."""
         return self.snapshot.dataset
 
-    def evaluate(self, models: Iterable[str] = ()) -> Evaluation:
+    def evaluate(self, models: str | Iterable[str] = ()) -> Evaluation:
         """Cross-validate. By default, the three classic models and `auto`."""
-        return evaluation.evaluate(self.validator, checked_models(models))
+        return evaluation.evaluate(self.snapshot, [*map(self.runner, checked_models(models))])
 
     def neighbours(self, name: str, k: int = 7, among_all: bool = False) -> Neighbourhood:
         """The nearest labelled artists, or the nearest of all."""
@@ -72,42 +101,65 @@ class Analysis:
         return self.finder.around(self.snapshot.row_of(name), k, among_all=among_all)
 
     def classify(
-        self, names: Iterable[str] | None = None, model: str = "auto"
+        self,
+        names: str | Iterable[str] | None = None,
+        model: str = "auto",
+        genres: Sequence[str] | None = None,
     ) -> list[Classification]:
         """By default, every artist with no genre. A labelled one is held out first."""
-        if names is None:
-            documents = enumerate(self.snapshot.documents)
-            rows = [row for row, document in documents if not document.genres + document.accepted]
-        else:
-            rows = list(map(self.snapshot.row_of, names))
-        return classification.classify_rows(self.validator, checked_model(model), rows)
+        return self.runner(model).classify_rows(self.snapshot.rows_of(names), genres)
 
-    def classify_texts(self, texts: Mapping[str, str], model: str = "auto") -> list[Classification]:
+    def classify_texts(
+        self, texts: Mapping[str, str], model: str = "auto", genres: Sequence[str] | None = None
+    ) -> list[Classification]:
         """Texts from outside the library, by name."""
-        return classification.classify_texts(self.validator, checked_model(model), texts)
+        return self.runner(model).classify_texts(texts, genres)
 
     def reliability(self, model: str, threshold: float) -> Reliability:
         """How many cross-validated answers reach a confidence, and how many of those are right."""
-        return evaluation.reliability(self.validator, checked_model(model), threshold)
+        return self.runner(model).reliability(threshold)
 
-    def explain(self, name: str, model: str = "auto") -> Explanation:
-        from genretui.analysis.explanation import explain
+    def explain(
+        self,
+        name: str,
+        model: str = "auto",
+        *,
+        text: str | None = None,
+        terms: str | Iterable[str] = (),
+        all_terms: bool = False,
+        against: str | None = None,
+    ) -> Explanation:
+        """The answer that `classify` gives for an artist, or for a `text` under that name.
 
-        return explain(
-            self.library, self.validator, checked_model(model), self.snapshot.row_of(name)
+        The arithmetic spells out the heaviest terms, or `terms`, or all of them. kNN can also
+        show its cosine `against` any one artist.
+        """
+        snapshot, words = self.snapshot, [terms] if isinstance(terms, str) else list(terms)
+        focus = Focus(
+            as_terms(words, snapshot.rewriter, snapshot.counted.terms) if words else (),
+            None if all_terms else Focus.most,
+            None if against is None else snapshot.queries([snapshot.row_of(against)]),
         )
+        if text is not None:
+            return self.runner(model).explain_text(name, text, focus)
+        return self.runner(model).explain_row(snapshot.row_of(name), focus)
 
     def telling_terms(self, how_many: int = 10) -> dict[str, tuple[str, ...]]:
         data = self.dataset
-        best = zip(data.genres, telling_terms(data, how_many), strict=True)
+        best = zip(data.genres, top_terms(data, how_many), strict=True)
         return {genre: tuple(data.terms[term] for term in terms) for genre, terms in best}
 
     def doubts(self, model: str = "auto") -> list[Doubt]:
         """Artists whose label is probably wrong, the likeliest first."""
-        return evaluation.doubts(self.validator, checked_model(model))
+        return evaluation.doubts(self.runner(calibrated_model(model)))
 
     def accuracy_by_k(self, ks: Sequence[int] = KS) -> dict[int, float]:
-        return evaluation.accuracy_by_k(self.validator, ks)
+        runners = {k: self.runner(f"knn{k}") for k in ks if k < len(self.dataset.names)}
+        validations = evaluation.validate_all(list(runners.values()))
+        return {
+            k: float(evaluation.correct(self.snapshot, validations[runner.name]).mean())
+            for k, runner in runners.items()
+        }
 
     def map(self) -> list[Point]:
         """Every artist that has text, in two dimensions. Labels play no part."""
@@ -115,7 +167,7 @@ class Analysis:
 
         rows = np.flatnonzero(self.snapshot.has_terms)
         places = project(self.snapshot.counted.rows(rows)).tolist() if len(rows) else []
-        documents = (self.snapshot.documents[row] for row in rows)
+        documents = (self.snapshot.documents[row] for row in rows.tolist())
         return [
             Point(document.artist, next(iter(document.genres + document.accepted), None), x, y)
             for document, (x, y) in zip(documents, places, strict=True)

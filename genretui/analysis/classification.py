@@ -1,82 +1,97 @@
-"""Classifying artists and texts, each alone, as one more held-out document."""
+"""The one way from a text to an answer, for any predictor: count, vectorise, predict, name."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from genretui.analysis.answers import classifications, no_answer
-from genretui.analysis.validation import Validator
 from genretui.analysis.vocabulary import count_texts
 from genretui.core.results import Classification
-from genretui.engine.arrays import document_frequencies
-from genretui.engine.bayes import NaiveBayes
-from genretui.engine.knn import Knn
-from genretui.engine.model import Answers, Dataset, Model, Queries
-from genretui.text.matrix import TermCounts, stack
+from genretui.engine.model import Answers, Bools, Predictor, Queries, rounded
+from genretui.text.matrix import TermCounts
 from genretui.text.options import Rewriter
 
-_FEW_REFITS = 8
+_FEW_TERMS = 50
+_UNSURE_BELOW = 0.5
 
 
-def classify_rows(validator: Validator, name: str, rows: Sequence[int]) -> list[Classification]:
-    snapshot, model = validator.snapshot, validator.model(name)
-    found = {
-        row: no_answer(snapshot.names[row], reason)
-        for row in rows
-        if (reason := snapshot.lack_of_text(row))
-    }
-    if outsiders := [row for row in rows if row not in found and row not in snapshot.member_of]:
-        queries = snapshot.queries(outsiders)
-        records = answered(name, model.data, queries, model.predict(queries))
-        found.update(zip(outsiders, records, strict=True))
-    if labelled := [row for row in rows if row in snapshot.member_of]:
-        answers = _held_out_answers(validator, name, [snapshot.member_of[row] for row in labelled])
-        records = answered(name, model.data, snapshot.queries(labelled), answers, held_out=True)
-        found.update(zip(labelled, records, strict=True))
-    return [found[row] for row in rows]
+def vectorise(
+    named_texts: Iterable[tuple[str, str]], rewriter: Rewriter, terms: Sequence[str]
+) -> Queries:
+    """Texts from outside a library, in a predictor's columns."""
+    pairs = list(named_texts)
+    tokens = count_texts((text for _, text in pairs), rewriter.options)
+    return as_queries([name for name, _ in pairs], tokens, rewriter, terms)
 
 
-def classify_texts(
-    validator: Validator, name: str, texts: Mapping[str, str]
+def as_queries(
+    names: Sequence[str], tokens: TermCounts, rewriter: Rewriter, terms: Sequence[str]
+) -> Queries:
+    counted = rewriter.apply(tokens)
+    if rewriter.options.min_df > 1:  # A term that no labelled artist has is then too rare.
+        return Queries(counted.in_columns(terms), names)
+    known = set(terms)
+    new = counted.keep(np.array([term not in known for term in counted.terms], dtype=bool))
+    words, counts = [new.terms[at] for at in new.counts.indices.tolist()], new.counts.data.tolist()
+    spans = map(slice, new.counts.indptr, new.counts.indptr[1:])
+    unseen = [dict(zip(words[span], counts[span], strict=True)) for span in spans]
+    return Queries(counted.in_columns(terms), names, unseen)
+
+
+def classify(predictor: Predictor, queries: Queries, *, calibrated: bool) -> list[Classification]:
+    answers = predictor.predict(queries)
+    return named(queries, answers, predictor.genres, predictor.known_terms, calibrated=calibrated)
+
+
+def named(
+    queries: Queries,
+    answers: Answers,
+    genres: Sequence[str],
+    known_terms: Bools,
+    *,
+    calibrated: bool,
 ) -> list[Classification]:
-    model, queries = facing(validator.model(name), validator.snapshot.rewriter, [*texts.items()])
-    return answered(name, model.data, queries, model.predict(queries))
-
-
-def facing(
-    model: Model, rewriter: Rewriter, named_texts: Sequence[tuple[str, str]]
-) -> tuple[Model, Queries]:
-    """The texts in the model's columns, with a model that is ready for them."""
-    data, names = model.data, [name for name, _ in named_texts]
-    counted = rewriter.apply(count_texts((text for _, text in named_texts), rewriter.options))
-    if isinstance(model, NaiveBayes) and rewriter.options.min_df == 1:
-        # A query's unseen words are part of V, so they need columns too.
-        both, size = (
-            stack([TermCounts(list(data.terms), data.counts), counted]).tidy(),
-            len(data.names),
+    """A predictor's arrays as records. A query with no known term gets no answer."""
+    found = []
+    lengths, known = queries.counts.sum(axis=1), queries.counts @ known_terms > 0
+    for row, (predicted, confidence) in enumerate(verdicts(answers, genres)):
+        name, scores = queries.names[row], rounded(answers.scores[row]).tolist()
+        if not (known[row] and any(scores)):
+            has_words = lengths[row] or (queries.unseen and queries.unseen[row])
+            reason = "no telling words in common with the labelled artists"
+            found.append(no_answer(name, reason if has_words else "no usable words in its text"))
+            continue
+        by_genre = sorted(
+            zip(genres, scores, strict=True), key=lambda p: (p[0] not in predicted, -p[1])
         )
-        wider = replace(data, counts=both.counts[:size], terms=both.terms)
-        return NaiveBayes(wider, model.settings), Queries(both.counts[size:], names)
-    return model, Queries(counted.in_columns(data.terms), names)
+        caution = answers.cautions.get(row)
+        if calibrated and not caution:
+            caution = _caution(int(lengths[row]), confidence)
+        found.append(
+            Classification(name, predicted, confidence, dict(by_genre), caution, basis="labels")
+        )
+    return found
 
 
-def answered(
-    name: str, data: Dataset, queries: Queries, answers: Answers, *, held_out: bool = False
-) -> list[Classification]:
-    """With `held_out`, the queries are artists of the dataset."""
-    df = document_frequencies(data.counts)
-    known = queries.counts @ (df > held_out) > 0
-    return classifications(queries, answers, data.genres, known, calibrated=name == "auto")
+def verdicts(answers: Answers, genres: Sequence[str]) -> list[tuple[tuple[str, ...], float]]:
+    """For each row, the chosen genres, best first, and the score of the least of them."""
+    scores = rounded(answers.scores)
+    ranked = np.argsort(np.where(answers.chosen, -scores, 1), axis=1, kind="stable")
+    sizes = answers.chosen.sum(axis=1)
+    confidences = np.where(answers.chosen, scores, 1).min(axis=1, initial=1)
+    ranked = ranked[:, : sizes.max(initial=0)]
+    return [
+        (tuple(genres[genre] for genre in order[:size]), confidence)
+        for order, size, confidence in zip(
+            ranked.tolist(), sizes.tolist(), confidences.tolist(), strict=True
+        )
+    ]
 
 
-def _held_out_answers(validator: Validator, name: str, members: list[int]) -> Answers:
-    # For a few artists, a classic model's own folds are quicker than all N, and the same.
-    few = isinstance(validator.model(name), Knn | NaiveBayes) and len(members) <= _FEW_REFITS
-    if not few and not validator.fold_count(name):
-        return validator.validate(name).answers.rows(members)
-    data = validator.snapshot.dataset
-    return Answers.stacked(
-        validator.model_without(name, member).predict(data.as_queries(np.array([member])))
-        for member in members
-    )
+def no_answer(name: str, reason: str) -> Classification:
+    return Classification(name, (), None, {}, reason)
+
+
+def _caution(length: int, confidence: float) -> str | None:
+    if length < _FEW_TERMS:
+        return f"too little text to be sure (words: {length})"
+    return "unsure" if confidence < _UNSURE_BELOW else None

@@ -1,90 +1,177 @@
 """Every artist's term counts, from the cache as far as it goes and from the pages beyond that."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from genretui.analysis.caching import Shelf, array_text, code_key, key_of, text_array
-from genretui.analysis.page_batches import CACHED_TEXT, PackedPage, count_batch
+from genretui.analysis.array_cache import ArrayCache, array_json, json_array
+from genretui.analysis.caching import code_key, extraction_key, key_of
+from genretui.analysis.texts import PackedPage, PageTexts, is_html, read_pages
 from genretui.analysis.workers import Workers, cores, seconds_a_page
 from genretui.core.artists import Document
-from genretui.core.errors import LibraryError
-from genretui.core.pages import HTML_TYPES, doc_type_of
-from genretui.core.progress import OnProgress, Progress
-from genretui.library.cache import Cache
-from genretui.library.pages import split_page_key
+from genretui.core.errors import UnreadablePageError
+from genretui.core.progress import OnProgress, Progress, ignore
+from genretui.core.settings import Settings
 from genretui.library.store import Library
-from genretui.text.counting import Counting
+from genretui.text.counting import Counting, check_size, count_terms
 from genretui.text.matrix import TermCounts, stack
+from genretui.text.options import Rewriter
 
 PageKeys = tuple[str, ...]
 
-_KEPT_VARIANTS = 4  # Methods or ways of counting whose caches are kept at once.
+_VARIANTS_ON_DISK = 4  # A variant is a method of extraction with a way of counting.
+_VARIANTS_IN_MEMORY = 2
 _SECONDS_A_TEXT = 0.0002
 _SECONDS_A_BATCH = 1.0
 
 
-class PageReader:
-    """Stored pages as a worker wants them, and the cache of their extracted texts."""
+@dataclass
+class TokenCounts:
+    """A row for each document, before the text options that rewrite terms."""
 
-    def __init__(self, library: Library, cache: Cache, method: str) -> None:
-        self.method = method
-        self._library, self.cache = library, cache
-        self._kind = f"texts/{key_of(method, code_key('extract'))}"
+    page_keys: list[PageKeys]
+    counted: TermCounts
+    unreadable: dict[str, str]
+    """Why each page that is left out cannot be read, by page key."""
+    _rewritten: tuple[Rewriter, TermCounts] | None = None
 
-    def read(self, key: str) -> PackedPage:
-        digest, content_type = split_page_key(key)
-        if _is_html(key) and (text := self.cache.get(self._kind, key)):
-            return PackedPage(key, text, CACHED_TEXT)
-        if (packed := self._library.bodies.packed(digest)) is None:
-            raise LibraryError(f"A page is missing from {self._library.path}.")
-        return PackedPage(key, packed, content_type)
-
-    def seconds(self, keys: PageKeys) -> float:
-        """A rough guess at the work, which sizes the batches and the pool."""
-        web_page = seconds_a_page(self.method)
-        return sum(web_page if _is_html(key) else _SECONDS_A_TEXT for key in keys)
-
-    def remember(self, texts: dict[str, bytes]) -> None:
-        self.cache.put_many(self._kind, texts)
-
-    def forget_all_but(self, documents: Sequence[Document]) -> None:
-        held = {key for document in documents for key in document.page_keys}
-        self.cache.discard(self._kind, set(self.cache.keys(self._kind)) - held)
-        for old_kind in self.cache.kinds("texts/")[:-_KEPT_VARIANTS]:
-            self.cache.discard(old_kind, self.cache.keys(old_kind))
+    def rewritten(self, rewriter: Rewriter) -> TermCounts:
+        """The last is kept, so that a new label stems nothing again."""
+        if self._rewritten is None or self._rewritten[0] != rewriter:
+            self._rewritten = rewriter, rewriter.apply(self.counted)
+        return self._rewritten[1]
 
 
-def count_documents(
-    documents: Sequence[Document],
-    reader: PageReader,
-    counting: Counting,
-    workers: Workers,
-    on_progress: OnProgress,
-) -> TermCounts:
-    """One row a document. Only pages that are new to an artist are read."""
-    shelf = Shelf(reader.cache, "counts", _KEPT_VARIANTS)
-    key = key_of(reader.method, counting, code_key("extract", "text"))
-    wanted = [document.page_keys for document in documents]
-    held, counted = _load(shelf, key)
-    if held == wanted:
-        return counted
+@dataclass(frozen=True)
+class Corpus:
+    """A library's artists at one revision. Analyses under different settings can share one."""
 
-    parts, missing = _plan(held, wanted)
-    fresh = _count(missing, reader, counting, workers, on_progress)
-    # One name for every step, so that each large matrix is freed as soon as the next is made.
-    counted = stack(chain([counted], fresh))
-    counted = counted.summed(parts)
-    counted = counted.tidy()
-    _save(shelf, key, wanted, counted)
-    reader.forget_all_but(documents)
-    return counted
+    library: Library
+    workers: Workers = field(default_factory=Workers)
+    on_progress: OnProgress = ignore
+    revision: int = -1
+    method: str = "auto"
+    """The library's own."""
+    documents: Sequence[Document] = ()
+    is_whole: bool = True
+    """False if the documents are not the library's own. The cache of counts is then only read."""
+    _counts: dict[str, TokenCounts] = field(default_factory=dict)
+
+    def refreshed(self, count_for: Settings | None = None) -> "Corpus":
+        """As the library is now. With `count_for`, pages are read before an edit can take them."""
+        with self._held_still() as still:
+            corpus = replace(
+                self,
+                revision=still.revision,
+                method=still.method,
+                documents=still.documents(),
+                is_whole=True,
+                _counts=dict(self._counts),
+            )
+            if count_for:
+                corpus._count(count_for, still)
+        return corpus
+
+    def with_documents(self, documents: Sequence[Document]) -> "Corpus":
+        """For an experiment with other labels or fewer pages. Keep the order of the artists."""
+        return replace(self, documents=documents, is_whole=False, _counts=dict(self._counts))
+
+    def counts(self, settings: Settings) -> TokenCounts:
+        held = self._counts.get(self.counts_key(settings))
+        if held and held.page_keys == [document.page_keys for document in self.documents]:
+            return held
+        with self._held_still() as still:
+            return self._count(settings, still)
+
+    def counts_key(self, settings: Settings) -> str:
+        """Changes with the settings and the code that turn pages into tokens."""
+        method, counting = settings.method or self.method, Counting.for_options(settings.text)
+        return key_of(method, counting, extraction_key(), code_key("text", packages=("regex",)))
+
+    @contextmanager
+    def _held_still(self) -> Iterator[Library]:
+        """A second connection reads one state of the library, while the first writes the cache."""
+        with Library(self.library.path) as still, still.database.snapshot():
+            yield still
+
+    def _count(self, settings: Settings, still: Library) -> TokenCounts:
+        """Only pages that are new to an artist are read."""
+        key, wanted = self.counts_key(settings), [d.page_keys for d in self.documents]
+        cache = ArrayCache(self.library.cache, "counts", _VARIANTS_ON_DISK)
+        counts = self._counts.pop(key, None) or _load(cache, key)
+        if counts.page_keys != wanted:
+            texts = PageTexts(still, settings.method or self.method, self.library.cache)
+            parts, missing = _plan(counts.page_keys, wanted)
+            unreadable, counted = dict(counts.unreadable), counts.counted
+            fresh = self._read(missing, texts, Counting.for_options(settings.text), unreadable)
+            # One name for every step, so that each large matrix is freed once the next is made.
+            del counts
+            counted = stack(chain([counted], fresh))
+            counted = counted.summed(parts)
+            counted = counted.tidy()
+            pages = set(chain.from_iterable(wanted))
+            counts = TokenCounts(
+                wanted, counted, {k: v for k, v in unreadable.items() if k in pages}
+            )
+            if self.is_whole:
+                _save(cache, key, counts)
+                texts.forget_all_but(pages)
+        for old in list(self._counts)[: 1 - _VARIANTS_IN_MEMORY]:
+            del self._counts[old]
+        self._counts[key] = counts
+        return counts
+
+    def _read(
+        self,
+        documents: list[PageKeys],
+        texts: PageTexts,
+        counting: Counting,
+        unreadable: dict[str, str],
+    ) -> Iterator[TermCounts]:
+        """The documents' counts, a batch at a time. Pages that fail are added to `unreadable`."""
+        web_page = seconds_a_page(texts.method)
+        costs = np.cumsum(
+            [0, *(sum(web_page if is_html(k) else _SECONDS_A_TEXT for k in d) for d in documents)]
+        )
+        seconds = float(costs[-1])
+        batch_count = cores() * int(1 + seconds / cores() / _SECONDS_A_BATCH)
+        ends = np.searchsorted(costs[1:], np.linspace(0, seconds, batch_count + 1)[1:-1])
+        spans = map(slice, [0, *ends], [*ends, len(documents)])
+        batches = ([[*map(texts.packed, keys)] for keys in documents[span]] for span in spans)
+        work = partial(count_batch, method=texts.method, counting=counting)
+        done = 0
+        self.on_progress(Progress("Reading pages", done, len(documents)))
+        for counted, extracted, failed in self.workers.map(work, batches, seconds=seconds):
+            texts.remember(extracted)
+            unreadable.update(failed)
+            done += counted.counts.shape[0]
+            self.on_progress(Progress("Reading pages", done, len(documents)))
+            yield counted
+
+
+def count_batch(
+    documents: Sequence[Sequence[PackedPage]], *, method: str, counting: Counting
+) -> tuple[TermCounts, dict[str, bytes], dict[str, str]]:
+    """A row for each document; and by page key, the newly extracted texts and the failures."""
+    pages = list(chain.from_iterable(documents))
+    found, extracted = read_pages(pages, method)
+    failed = {}
+    for page, text in zip(pages, found, strict=True):
+        try:
+            check_size(text.text, counting)
+        except UnreadablePageError as error:
+            failed[page.key] = str(error)
+        if text.error:
+            failed[page.key] = text.error
+    texts = ("" if page.key in failed else t.text for page, t in zip(pages, found, strict=True))
+    rows = (islice(texts, len(document)) for document in documents)
+    return count_terms(rows, counting), extracted, failed
 
 
 def _plan(held: list[PageKeys], wanted: list[PageKeys]) -> tuple[list[list[int]], list[PageKeys]]:
@@ -107,47 +194,18 @@ def _plan(held: list[PageKeys], wanted: list[PageKeys]) -> tuple[list[list[int]]
     return parts, missing
 
 
-def _count(
-    documents: list[PageKeys],
-    reader: PageReader,
-    counting: Counting,
-    workers: Workers,
-    on_progress: OnProgress,
-) -> Iterator[TermCounts]:
-    costs = np.cumsum([0, *map(reader.seconds, documents)])
-    seconds = float(costs[-1])
-    batch_count = cores() * int(1 + seconds / cores() / _SECONDS_A_BATCH)
-    ends = np.searchsorted(costs[1:], np.linspace(0, seconds, batch_count + 1)[1:-1])
-    spans = map(slice, [0, *ends], [*ends, len(documents)])
-    batches = ([[*map(reader.read, keys)] for keys in documents[span]] for span in spans)
-    work = partial(count_batch, method=reader.method, counting=counting)
-    done = 0
-    on_progress(Progress("Reading pages", done, len(documents)))
-    for counted, texts in workers.map(work, batches, seconds=seconds):
-        reader.remember(texts)
-        done += counted.counts.shape[0]
-        on_progress(Progress("Reading pages", done, len(documents)))
-        yield counted
+def _load(cache: ArrayCache, key: str) -> TokenCounts:
+    if (arrays := cache.get(key)) is None:
+        return TokenCounts([], stack([]), {})
+    columns, row_ends, data, about = arrays
+    page_keys, terms, unreadable = array_json(about)
+    terms = terms.splitlines()
+    counts = csr_array((data.astype(np.int32), columns, row_ends), (len(page_keys), len(terms)))
+    return TokenCounts(list(map(tuple, page_keys)), TermCounts(terms, counts), unreadable)
 
 
-def _is_html(page_key: str) -> bool:
-    return doc_type_of(split_page_key(page_key)[1]) in HTML_TYPES
-
-
-def _load(shelf: Shelf, key: str) -> tuple[list[PageKeys], TermCounts]:
-    if (arrays := shelf.get(key)) is None:
-        return [], stack([])
-    columns, row_ends, data, page_keys, joined_terms = arrays
-    with ThreadPoolExecutor(1) as aside:  # numpy widens the counts while Python makes the strings.
-        widened = aside.submit(data.astype, np.int32)
-        held = list(map(tuple, json.loads(array_text(page_keys))))
-        terms = array_text(joined_terms).splitlines()
-    counts = csr_array((widened.result(), columns, row_ends), shape=(len(held), len(terms)))
-    return held, TermCounts(terms, counts)
-
-
-def _save(shelf: Shelf, key: str, page_keys: list[PageKeys], counted: TermCounts) -> None:
-    counts = counted.counts
+def _save(cache: ArrayCache, key: str, held: TokenCounts) -> None:
+    counts = held.counted.counts
     data = counts.data.astype(np.min_scalar_type(counts.data.max(initial=0)))
-    texts = text_array(json.dumps(page_keys)), text_array("\n".join(counted.terms))
-    shelf.put(key, [counts.indices, counts.indptr, data, *texts])
+    about = json_array([held.page_keys, "\n".join(held.counted.terms), held.unreadable])
+    cache.put(key, [counts.indices, counts.indptr, data, about])

@@ -8,12 +8,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from genretui.analysis.classification import facing
+from genretui.analysis.classification import vectorise
 from genretui.analysis.vocabulary import count_texts, prepare
 from genretui.core.errors import NotEnoughDataError, OptionError
 from genretui.core.settings import Settings, TextOptions, TrainOptions, checked_model
-from genretui.engine.catalogue import maker_of
-from genretui.engine.model import Answers, Floats
+from genretui.engine.model import Answers, Floats, learner_for
 
 
 @dataclass(eq=False)
@@ -50,7 +49,7 @@ class Classifier:
             raise NotEnoughDataError("It takes texts with words in at least two genres.")
         self.classes_: NDArray[Any] = np.unique([genre for own in given for genre in own])
         self._rewriter = prepared.rewriter
-        self._model = maker_of(checked_model(self.model))(prepared.dataset, settings)
+        self._model = learner_for(checked_model(self.model))(prepared.dataset, settings)
         return self
 
     def predict(self, texts: Iterable[str]) -> Any:
@@ -92,9 +91,10 @@ class Classifier:
             raise NotEnoughDataError("Call fit before predict.")
         if isinstance(texts, str):
             raise OptionError("Pass a list of texts, not one text.")
-        model, queries = facing(self._model, self._rewriter, [(_name_of(t), t) for t in texts])
+        model = self._model
+        queries = vectorise(((_name_of(t), t) for t in texts), self._rewriter, model.terms)
         answers = model.predict(queries)
-        same = np.array(model.data.genres)[:, None] == self.classes_.astype(str)
+        same = np.array(model.genres)[:, None] == self.classes_.astype(str)
         return Answers(answers.scores @ same, answers.chosen @ same)
 
 

@@ -1,36 +1,36 @@
 """From cross-validated answers to the figures that people read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations, compress
 
 import numpy as np
 
-from genretui.analysis.answers import verdicts
+from genretui.analysis.classification import verdicts
+from genretui.analysis.runner import ModelRunner, Validation
 from genretui.analysis.snapshot import Snapshot
-from genretui.analysis.validation import Validation, Validator
 from genretui.core.results import (
+    Classification,
     Comparison,
     Doubt,
     Evaluation,
     GenreScore,
     ModelResult,
-    Prediction,
-    Reliability,
 )
+from genretui.core.settings import voters_of
 from genretui.engine import metrics
+from genretui.engine.model import Bools
 
 _SMALL_GENRE = 3  # With one held out, a smaller genre has at most one example left.
 _DOUBT_ODDS = 3  # How many times likelier than the label another genre must be.
+_MOST_TO_RUN_AGAIN = 5000  # Artists. With more, a second protocol would double a long wait.
 
 
-def evaluate(validator: Validator, models: Sequence[str]) -> Evaluation:
-    snapshot, data = validator.snapshot, validator.snapshot.dataset
-    validations = validator.validate_all(list(models))
-    results = tuple(_result(snapshot, *named) for named in validations.items())
-    sizes = data.memberships.sum(axis=0)
+def evaluate(snapshot: Snapshot, runners: Sequence[ModelRunner]) -> Evaluation:
+    data, sizes = snapshot.dataset, snapshot.dataset.memberships.sum(axis=0)
+    validations = validate_all(runners)
     return Evaluation(
-        results=results,
-        comparisons=tuple(_compare(*pair) for pair in combinations(results, 2)),
+        results=tuple(result_of(snapshot, *named) for named in validations.items()),
+        comparisons=tuple(_comparisons(snapshot, runners)),
         evaluated=len(data.names),
         skipped=snapshot.skipped,
         commonest_genre=data.genres[sizes.argmax()],
@@ -40,51 +40,26 @@ def evaluate(validator: Validator, models: Sequence[str]) -> Evaluation:
         settings=snapshot.settings,
         fingerprint=snapshot.fingerprint,
         revision=snapshot.revision,
+        unreadable=snapshot.unreadable,
     )
 
 
-def accuracy_by_k(validator: Validator, ks: Sequence[int]) -> dict[int, float]:
-    data = validator.snapshot.dataset
-    ks = [k for k in ks if k < len(data.names)]
-    validations = validator.validate_all([f"knn{k}" for k in ks]).values()
-    return {
-        k: float(metrics.measure(data.memberships, validation.answers.chosen).correct.mean())
-        for k, validation in zip(ks, validations, strict=True)
-    }
+def validate_all(runners: Sequence[ModelRunner]) -> dict[str, Validation]:
+    # The greatest k goes first, as its search for neighbours serves the others.
+    for runner in sorted(runners, key=lambda runner: -(voters_of(runner.name) or 0)):
+        runner.validate()
+    return {runner.name: runner.validate() for runner in runners}
 
 
-def reliability(validator: Validator, model: str, threshold: float) -> Reliability:
-    result = _result(validator.snapshot, model, validator.validate(model))
-    answered = [p for p in result.predictions if p.confidence >= threshold]
-    correct = sum(set(p.predicted) <= set(p.genres) for p in answered)
-    return Reliability(threshold, result.protocol, len(answered), correct, len(result.predictions))
+def correct(snapshot: Snapshot, validation: Validation) -> Bools:
+    """By member: whether its whole set of genres is right."""
+    return np.asarray((snapshot.dataset.memberships == validation.answers.chosen).all(axis=1))
 
 
-def doubts(validator: Validator, model: str) -> list[Doubt]:
-    """Artists for whom a model that never saw the label much prefers a genre that they lack."""
-    snapshot, data = validator.snapshot, validator.snapshot.dataset
-    answers = validator.validate(model).answers
-    best = np.where(answers.chosen, answers.scores, -1).argmax(axis=1)
-    confidence = answers.scores.max(axis=1)
-    label_score = (answers.scores * data.memberships).max(axis=1)
-    # A genre's only artist is always predicted wrongly, which says nothing about its label.
-    learnable = (data.memberships @ data.memberships.sum(axis=0)) > data.memberships.sum(axis=1)
-    doubted = learnable & (confidence > 0.5) & (confidence > _DOUBT_ODDS * label_score)
-    found = []
-    for member in np.flatnonzero(doubted):
-        document, genre = (
-            snapshot.documents[snapshot.member_rows[member]],
-            data.genres[best[member]],
-        )
-        if genre not in document.genres:
-            scores = float(confidence[member]), float(label_score[member])
-            found.append(Doubt(document.artist, document.genres, genre, *scores))
-    return sorted(found, key=lambda doubt: round(doubt.label_score - doubt.confidence, 9))
-
-
-def _result(snapshot: Snapshot, model: str, validation: Validation) -> ModelResult:
+def result_of(snapshot: Snapshot, model: str, validation: Validation) -> ModelResult:
     data, answers = snapshot.dataset, validation.answers
     measured = metrics.measure(data.memberships, answers.chosen)
+    right, total = int(measured.correct.sum()), len(data.names)
     documents = (snapshot.documents[row] for row in snapshot.member_of)
     by_artist = zip(
         documents, verdicts(answers, data.genres), measured.correct.tolist(), strict=True
@@ -95,23 +70,54 @@ def _result(snapshot: Snapshot, model: str, validation: Validation) -> ModelResu
     return ModelResult(
         model=model,
         protocol=validation.protocol,
-        accuracy=float(measured.correct.mean()),
-        interval=metrics.wilson_interval(int(measured.correct.sum()), len(data.names)),
+        correct=right,
+        evaluated=total,
+        accuracy=right / total,
+        interval=metrics.wilson_interval(right, total),
         macro_f1=measured.macro_f1,
         micro_f1=measured.micro_f1,
         genres=tuple(data.genres),
         confusion=tuple(map(tuple, confusion)),
         per_genre=tuple(map(GenreScore, data.genres, *(column.tolist() for column in columns))),
         predictions=tuple(
-            Prediction(document.artist, document.genres, *verdict, correct)
-            for document, verdict, correct in by_artist
+            Classification(d.artist, *verdict, {}, answers.cautions.get(member), d.genres, is_right)
+            for member, (d, verdict, is_right) in enumerate(by_artist)
         ),
         notes=validation.notes,
     )
 
 
-def _compare(first: ModelResult, second: ModelResult) -> Comparison:
-    pairs = zip(first.predictions, second.predictions, strict=True)
-    leads = [one.correct - other.correct for one, other in pairs]
-    wins, losses = leads.count(1), leads.count(-1)
-    return Comparison(first.model, second.model, wins, losses, metrics.mcnemar(wins, losses))
+def paired_test(first: str, second: str, right: tuple[Bools, Bools], protocol: str) -> Comparison:
+    """From which artists each model gets right, under one protocol."""
+    wins, losses = int((right[0] & ~right[1]).sum()), int((right[1] & ~right[0]).sum())
+    return Comparison(first, second, wins, losses, metrics.mcnemar(wins, losses), protocol)
+
+
+def doubts(runner: ModelRunner) -> list[Doubt]:
+    """Artists for whom a model that never saw the label much prefers a genre that they lack."""
+    snapshot, data = runner.snapshot, runner.snapshot.dataset
+    answers = runner.validate().answers
+    best = np.where(answers.chosen, answers.scores, -1).argmax(axis=1)
+    confidence = answers.scores.max(axis=1)
+    label_score = (answers.scores * data.memberships).max(axis=1)
+    # A genre's only artist is always predicted wrongly, which says nothing about its label.
+    learnable = (data.memberships @ data.memberships.sum(axis=0)) > data.memberships.sum(axis=1)
+    doubted = learnable & (confidence > 0.5) & (confidence > _DOUBT_ODDS * label_score)
+    found = []
+    for member in np.flatnonzero(doubted):
+        document = snapshot.documents[snapshot.member_rows[member]]
+        if (genre := data.genres[best[member]]) not in document.genres:
+            scores = float(confidence[member]), float(label_score[member])
+            found.append(Doubt(document.artist, document.genres, genre, *scores))
+    return sorted(found, key=lambda doubt: round(doubt.label_score - doubt.confidence, 9))
+
+
+def _comparisons(snapshot: Snapshot, runners: Sequence[ModelRunner]) -> Iterator[Comparison]:
+    """Where two models' protocols differ, both are run by the one with fewer folds."""
+    for first, second in combinations(runners, 2):
+        counts = {first.fold_count, second.fold_count}
+        if len(counts) == 1 or len(snapshot.member_of) <= _MOST_TO_RUN_AGAIN:
+            count = min(counts - {0}, default=0)
+            one, other = first.validate(count), second.validate(count)
+            right = correct(snapshot, one), correct(snapshot, other)
+            yield paired_test(first.name, second.name, right, one.protocol)

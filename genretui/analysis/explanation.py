@@ -1,52 +1,67 @@
-"""Why a model says what it does: the terms, the pages and the arithmetic."""
+"""Why a predictor says what it does: the terms, the pages and the arithmetic."""
 
-from genretui.analysis.classification import answered, classify_rows
+from collections.abc import Iterable
+
+from genretui.analysis.classification import vectorise
 from genretui.analysis.snapshot import Snapshot
-from genretui.analysis.validation import Validator
 from genretui.analysis.vocabulary import count_texts
-from genretui.analysis.workings import workings
-from genretui.core.pages import TEXT_TYPES, Outcome
-from genretui.core.results import Explanation, Weighted
-from genretui.engine.model import Floats, Queries, greatest, rounded
-from genretui.extract.main_text import extract
-from genretui.library.store import Library
-
-_TERMS = 15
+from genretui.core.errors import OptionError
+from genretui.core.results import Classification, Explanation, Weighted
+from genretui.engine.model import Floats, Focus, Predictor, Queries, greatest, rounded
+from genretui.text.options import Rewriter
 
 
-def explain(library: Library, validator: Validator, name: str, row: int) -> Explanation:
-    """The model is the one of the artist's own fold, which has not seen its label."""
-    snapshot = validator.snapshot
-    if snapshot.lack_of_text(row):
-        return Explanation(name, classify_rows(validator, name, [row])[0], (), (), ())
-    member, query = snapshot.member_of.get(row), snapshot.queries([row])
-    model = validator.model(name) if member is None else validator.model_without(name, member)
-    [answer] = answered(name, model.data, query, model.predict(query))
+def explain(
+    model: str,
+    answer: Classification,
+    predictor: Predictor,
+    query: Queries,
+    focus: Focus,
+    pages: Queries | None = None,
+) -> Explanation:
+    """`pages` has a row for each page of the query."""
+    arithmetic = predictor.arithmetic(query, focus)
+    if focus.against and "against" not in arithmetic:
+        raise OptionError(f"{model} does not compare one artist with another. Try knn7.")
+    workings = tuple(predictor.workings(arithmetic))
     if not answer.predicted:
-        return Explanation(name, answer, (), (), ())
+        return Explanation(model, answer, workings=workings, arithmetic=arithmetic)
 
-    evidence = model.evidence(query, list(model.data.genres).index(answer.predicted[0]))
-    terms = tuple(
-        Weighted(model.data.terms[query.counts.indices[at]], round(float(evidence[at]), 9))
-        for at in greatest(evidence, _TERMS)
+    evidence = predictor.evidence(query, list(predictor.genres).index(answer.predicted[0]))
+    terms = [predictor.terms[column] for column in query.counts.indices.tolist()]
+
+    def strongest(pushes: Floats) -> tuple[Weighted, ...]:
+        if focus.terms:
+            pushes = pushes * [term in focus.terms for term in terms]
+        best = greatest(pushes, len(focus.terms) or focus.most or len(terms))
+        return tuple(Weighted(terms[at], round(float(evidence[at]), 9)) for at in best)
+
+    parts = _page_parts(pages, query, evidence) if pages else ()
+    return Explanation(
+        model, answer, strongest(evidence), parts, workings, strongest(-evidence), arithmetic
     )
-    pages = _page_parts(library, snapshot, query, evidence)
-    return Explanation(name, answer, terms, pages, tuple(workings(model, query)))
 
 
-def _page_parts(
-    library: Library, snapshot: Snapshot, query: Queries, evidence: Floats
-) -> tuple[Weighted, ...]:
+def page_counts(snapshot: Snapshot, row: int) -> Queries:
+    """A row for each of an artist's pages that can be read."""
+    pages = [page for page in snapshot.pages_of(row) if page[0] not in snapshot.tokens.unreadable]
+    texts = snapshot.page_texts.get([key for key, _ in pages])
+    named = [(name, page.text) for (_, name), page in zip(pages, texts, strict=True)]
+    return vectorise(named, snapshot.rewriter, snapshot.counted.terms)
+
+
+def as_terms(words: Iterable[str], rewriter: Rewriter, known: Iterable[str]) -> list[str]:
+    """What was typed, as the model sees it: `Guitars` may be `guitar`. A term stays as it is."""
+    terms, known = [], set(known)
+    for word in words:
+        tokens = count_texts([word], rewriter.options)
+        found = [word] if word in known else rewriter.apply(tokens).terms or tokens.terms
+        longest = max((term.count(" ") for term in found), default=0)
+        terms += [term for term in found if term.count(" ") == longest] or [word]
+    return list(dict.fromkeys(terms))
+
+
+def _page_parts(pages: Queries, query: Queries, evidence: Floats) -> tuple[Weighted, ...]:
     """Each term's push is split between the pages in proportion to their counts of it."""
-    links = [
-        link
-        for link in library.pages.links(library.artists.id_of(query.names[0]))
-        if link.outcome == Outcome.KEPT and link.doc_type in TEXT_TYPES
-    ]
-    pages = (library.pages.get(link.page_id) for link in links)
-    texts = (extract(page.body or b"", page.content_type, snapshot.method).text for page in pages)
-    counted = snapshot.rewriter.apply(count_texts(texts, snapshot.settings.text))
-    terms = [snapshot.counted.terms[column] for column in query.counts.indices]
-    parts = rounded(counted.in_columns(terms) @ (evidence / query.counts.data)).tolist()
-    names = [link.url or link.source or f"page {number}" for number, link in enumerate(links, 1)]
-    return tuple(sorted(map(Weighted, names, parts), key=lambda page: -page.weight))
+    parts = rounded(pages.counts[:, query.counts.indices] @ (evidence / query.counts.data))
+    return tuple(sorted(map(Weighted, pages.names, parts.tolist()), key=lambda page: -page.weight))

@@ -1,23 +1,23 @@
 """Trained linear models as files: plain arrays, with no pickle and no need of a library."""
 
-import json
 import zlib
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from genretui.analysis.analysis import Analysis
-from genretui.analysis.answers import classifications
-from genretui.analysis.caching import array_text, text_array
-from genretui.analysis.vocabulary import count_texts
+from genretui.analysis.array_cache import array_json, json_array
+from genretui.analysis.classification import as_queries, classify, no_answer, vectorise
+from genretui.analysis.corpus import Corpus
+from genretui.analysis.snapshot import Snapshot
 from genretui.core.errors import InputError, OptionError
 from genretui.core.files import atomic_write
+from genretui.core.progress import OnProgress
 from genretui.core.results import Classification
 from genretui.core.settings import (
     LINEAR_MODELS,
@@ -27,11 +27,11 @@ from genretui.core.settings import (
     TrainOptions,
     checked_choice,
 )
-from genretui.engine.catalogue import maker_of
-from genretui.engine.features import unit_vectors
 from genretui.engine.linear.layer import Layer
 from genretui.engine.linear.model import LinearModel
-from genretui.engine.model import Floats, Queries
+from genretui.engine.model import Floats, learner_for
+from genretui.library.store import Library
+from genretui.text.matrix import TermCounts
 from genretui.text.options import Rewriter
 
 FORMAT = 1
@@ -47,11 +47,10 @@ _SIGNS_OF_DAMAGE = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class SavedModel:
     layer: Layer
-    genres: Sequence[str]
-    terms: Sequence[str]
+    """The predictor."""
     settings: Settings
     """Those that it was trained under, with the extraction method filled in."""
     unwanted: frozenset[str]
@@ -61,17 +60,51 @@ class SavedModel:
     converged: bool
     notes: Sequence[str]
 
+    def __repr__(self) -> str:
+        sizes = f"{len(self.genres):,} genres, {len(self.terms):,} terms"
+        return f"<SavedModel {self.layer.model}: {sizes}>"
+
+    @property
+    def genres(self) -> Sequence[str]:
+        return self.layer.genres
+
+    @property
+    def terms(self) -> Sequence[str]:
+        return self.layer.terms
+
+    @property
+    def rewriter(self) -> Rewriter:
+        return Rewriter(self.settings.text, self.unwanted)
+
     def classify(self, texts_by_name: Mapping[str, str]) -> list[Classification]:
-        queries = Queries(self._count(list(texts_by_name.values())), list(texts_by_name))
-        answers, known = self.layer.answer(queries.counts), np.diff(queries.counts.indptr) > 0
-        return classifications(queries, answers, self.genres, known, calibrated=False)
+        queries = vectorise(texts_by_name.items(), self.rewriter, self.terms)
+        return classify(self.layer, queries, calibrated=False)
+
+    def classify_artists(
+        self, library: Library, names: Iterable[str] | None = None, method: str | None = None
+    ) -> list[Classification]:
+        """By default, every artist with no genre, extracted as the training pages were."""
+        settings = replace(self.settings, method=method or self.settings.method)
+        snapshot = Snapshot(Corpus(library).refreshed(settings), settings)
+        rows, every = snapshot.rows_of(names), snapshot.tokens.counted
+        tokens = TermCounts(every.terms, every.counts[np.array(rows, np.intp)]).tidy()
+        queries = as_queries([snapshot.names[r] for r in rows], tokens, self.rewriter, self.terms)
+        answers = classify(self.layer, queries, calibrated=False)
+        return [
+            answer
+            if snapshot.documents[row].page_keys
+            else no_answer(answer.artist, "no text pages")
+            for row, answer in zip(rows, answers, strict=True)
+        ]
 
     def vectors(self, texts: Sequence[str]) -> Floats:
         """Texts x terms: what the layer takes as input, as a dense array."""
-        dense: Floats = unit_vectors(self._count(texts), self.layer.idf).toarray()
+        queries = vectorise((("", text) for text in texts), self.rewriter, self.terms)
+        dense: Floats = self.layer.inputs(queries.counts).toarray()
         return dense
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: str | PathLike[str], *, force: bool = False) -> None:
+        """Unless forced, it replaces no file but another model."""
         about = {
             "format": FORMAT,
             "model": self.layer.model,
@@ -83,45 +116,52 @@ class SavedModel:
             "converged": self.converged,
             "notes": self.notes,
         }
-        with atomic_write(Path(path)) as file:
+        with atomic_write(Path(path), same_kind=is_model_file, force=force) as file:
             np.savez_compressed(
                 file,
-                about=text_array(json.dumps(about)),
+                about=json_array(about),
                 idf=self.layer.idf,
                 weight=self.layer.weight,
                 bias=self.layer.bias,
             )
 
-    def _count(self, texts: Sequence[str]) -> csr_array:
-        rewriter = Rewriter(self.settings.text, self.unwanted)
-        return rewriter.apply(count_texts(texts, rewriter.options)).in_columns(self.terms)
 
-
-def train(analysis: Analysis, model_name: str = "softmax") -> SavedModel:
-    """Learn from every labelled artist. Each epoch goes to the analysis's listener."""
-    name = checked_choice(model_name, LINEAR_MODELS, "linear model")
-    data = analysis.dataset
-    model = maker_of(name)(data, analysis.settings, analysis.on_progress)
+def train(
+    analysis: Analysis, model_name: str = "softmax", on_progress: OnProgress | None = None
+) -> SavedModel:
+    """Learn from every labelled artist. Each epoch goes to the listener, or to the analysis's."""
+    name, snapshot = checked_choice(model_name, LINEAR_MODELS, "linear model"), analysis.snapshot
+    listener = on_progress or snapshot.corpus.on_progress
+    model = learner_for(name)(snapshot.dataset, snapshot.settings, listener)
     assert isinstance(model, LinearModel)
     # Terms that only unlabelled artists have would be dead weight in the file.
     layer = model.layer
-    used = np.flatnonzero(layer.idf)
+    used = np.flatnonzero(layer.known_terms)
+    terms, genres = tuple(layer.terms[term] for term in used.tolist()), tuple(layer.genres)
     return SavedModel(
-        Layer(name, layer.multi_label, layer.idf[used], layer.weight[:, used], layer.bias),
-        tuple(data.genres),
-        tuple(data.terms[term] for term in used.tolist()),
-        analysis.settings,
-        analysis.snapshot.rewriter.unwanted,
+        replace(
+            layer, terms=terms, genres=genres, idf=layer.idf[used], weight=layer.weight[:, used]
+        ),
+        snapshot.settings,
+        snapshot.rewriter.unwanted,
         model.training.losses,
         model.training.converged,
         model.notes,
     )
 
 
+def is_model_file(path: Path) -> bool:
+    try:
+        load_model(path)
+    except InputError:
+        return False
+    return True
+
+
 def load_model(path: str | PathLike[str]) -> SavedModel:
     try:
         with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
-            about = json.loads(array_text(arrays["about"]))
+            about = array_json(arrays["about"])
             if about["format"] > FORMAT:
                 raise InputError(f"{path} was saved by a newer genretui. Upgrade to read it.")
             return _checked(_from_parts(about, arrays))
@@ -138,10 +178,9 @@ def _from_parts(about: dict[str, Any], arrays: Mapping[str, Any]) -> SavedModel:
     parts = {"text": TextOptions(**given["text"]), "training": TrainOptions(**given["training"])}
     settings = Settings(**given | parts)
     idf, weight, bias = (arrays[name].astype(np.float64) for name in ("idf", "weight", "bias"))
+    terms, genres = tuple(map(str, about["terms"])), tuple(map(str, about["genres"]))
     return SavedModel(
-        Layer(about["model"], settings.multi_label, idf, weight, bias),
-        tuple(map(str, about["genres"])),
-        tuple(map(str, about["terms"])),
+        Layer(about["model"], settings.multi_label, terms, genres, idf, weight, bias),
         settings,
         frozenset(about["unwanted"]),
         tuple(about["losses"]),

@@ -1,27 +1,22 @@
 """An artist's nearest neighbours, with the terms that they share and their vote."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from genretui.analysis.caching import Shelf, key_of
 from genretui.analysis.snapshot import Snapshot
 from genretui.core.results import Neighbour, Neighbourhood, Vote
-from genretui.engine.knn import count_votes
+from genretui.engine.knn import count_votes, held_out_neighbours
 from genretui.engine.model import Ints, greatest, rounded
 from genretui.engine.similarity import Nearest, Similarity
-from genretui.library.cache import Cache
 
 _SHARED_TERMS = 5
-_KEPT_SUMS = 4
 
 
 class NeighbourFinder:
-    def __init__(self, snapshot: Snapshot, cache: Cache) -> None:
+    def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._shelf = Shelf(cache, "sums", _KEPT_SUMS)
         self._similarities: dict[tuple[bool, bool], Similarity] = {}
 
     def around(self, row: int, k: int, *, among_all: bool) -> Neighbourhood:
@@ -45,9 +40,10 @@ class NeighbourFinder:
         reason = None if neighbours else "no telling words in common with any other artist"
         return Neighbourhood(document.artist, genres, neighbours, votes, reason)
 
-    def of_members(self, members: Ints, nearest: Nearest) -> list[tuple[Neighbour, ...]]:
-        """From a search for them that has already been made."""
-        pool = self._snapshot.member_rows
+    def of_members(self, members: Ints, k: int) -> list[tuple[Neighbour, ...]]:
+        """For many at once. An evaluation's search is used, if there has been one."""
+        snapshot, pool = self._snapshot, self._snapshot.member_rows
+        nearest = held_out_neighbours(snapshot.dataset, k, snapshot.runtime, rows=members)
         return self._describe(self._similarity(False, True), pool, pool[members].tolist(), nearest)
 
     def _pool(self, among_all: bool) -> Ints:
@@ -59,10 +55,7 @@ class NeighbourFinder:
             counts = (
                 snapshot.counted.rows(self._pool(True)) if among_all else snapshot.members.counts
             )
-            make = partial(Similarity, counts, held_out=held_out)
-            key = key_of(snapshot.revision, snapshot.terms_key, among_all, held_out)
-            sums = self._shelf.get_or_make(key, lambda: make().sums)
-            self._similarities[among_all, held_out] = make(sums=sums)
+            self._similarities[among_all, held_out] = Similarity(counts, held_out=held_out)
         return self._similarities[among_all, held_out]
 
     def _describe(

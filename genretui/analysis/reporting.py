@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from genretui.analysis.analysis import Analysis
+from genretui.analysis.evaluation import result_of, validate_all
 from genretui.core.artists import Artist
 from genretui.core.errors import NotEnoughDataError
 from genretui.core.results import Evaluation, ModelResult, Neighbour, Report
@@ -15,7 +16,7 @@ _NEIGHBOURS_SHOWN = 3
 
 def build_report(
     analysis: Analysis,
-    models: Iterable[str] = (),
+    models: str | Iterable[str] = (),
     notice: str | None = None,
 ) -> Report:
     models = checked_models(models)
@@ -40,10 +41,9 @@ def _with_names_hidden(analysis: Analysis, models: Sequence[str]) -> dict[str, M
     if analysis.settings.text.hide_genres:
         return {}
     try:
-        return {
-            result.model: result
-            for result in analysis.with_genres_hidden().evaluate(models).results
-        }
+        hidden = analysis.variant(analysis.settings.updated({"hide_genres": True}))
+        validations = validate_all([hidden.runner(model) for model in models])
+        return {model: result_of(hidden.snapshot, model, validations[model]) for model in models}
     except NotEnoughDataError:  # The texts held nothing but the genres' names.
         return {}
 
@@ -51,10 +51,9 @@ def _with_names_hidden(analysis: Analysis, models: Sequence[str]) -> dict[str, M
 def _neighbours_of_misclassified(
     analysis: Analysis, evaluation: Evaluation
 ) -> dict[str, tuple[Neighbour, ...]]:
-    correct = [[p.correct for p in result.predictions] for result in evaluation.results]
+    correct = [[bool(p.correct) for p in result.predictions] for result in evaluation.results]
     members = np.flatnonzero(~np.all(correct, axis=0))
-    nearest = analysis.validator.nearest_to(members, _NEIGHBOURS_SHOWN)
-    found = analysis.finder.of_members(members, nearest)
+    found = analysis.finder.of_members(members, _NEIGHBOURS_SHOWN)
     return dict(
         zip((analysis.dataset.names[member] for member in members.tolist()), found, strict=True)
     )

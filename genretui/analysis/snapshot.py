@@ -1,70 +1,84 @@
-"""One state of a library, counted and ready for the models."""
+"""One state of a library under one set of settings, ready for the models."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
+from genretui.analysis.array_cache import ArrayCache
 from genretui.analysis.caching import code_key, key_of
-from genretui.analysis.corpus import PageReader, count_documents
-from genretui.analysis.vocabulary import prepare
-from genretui.analysis.workers import Workers
-from genretui.core.artists import Document
+from genretui.analysis.corpus import Corpus, TokenCounts
+from genretui.analysis.texts import PageTexts, named_pages
+from genretui.analysis.vocabulary import Prepared, prepare
 from genretui.core.errors import NotEnoughDataError, NotFoundError
 from genretui.core.names import artist_key, did_you_mean
-from genretui.core.progress import OnProgress
-from genretui.core.results import Skipped
-from genretui.core.settings import METHODS, Settings, checked_choice
-from genretui.engine.model import Dataset, Queries
+from genretui.core.results import Skipped, UnreadablePage
+from genretui.core.settings import Settings
+from genretui.engine.model import Arrays, Bools, Dataset, Ints, Queries, Runtime
 from genretui.library.pages import split_page_key
-from genretui.library.store import Library
-from genretui.text.counting import Counting
 from genretui.text.matrix import TermCounts
+from genretui.text.options import Rewriter
 
-
-@dataclass(frozen=True)
-class Reading:
-    """A library's artists and their tokens, at one revision."""
-
-    revision: int
-    method: str
-    documents: list[Document]
-    counted: TermCounts
-
-
-def read(
-    library: Library, settings: Settings, workers: Workers, on_progress: OnProgress
-) -> Reading:
-    # A second connection holds the library still while the first one writes the cache.
-    with Library(library.path) as still, still.database.snapshot():
-        documents = still.documents()
-        method = checked_choice(settings.method or still.method, METHODS, "method")
-        reader, counting = (
-            PageReader(still, library.cache, method),
-            Counting.for_options(settings.text),
-        )
-        counted = count_documents(documents, reader, counting, workers, on_progress)
-        return Reading(still.revision, method, documents, counted)
+_KEPT_SHARED_WORK = 8
 
 
 class Snapshot:
-    """A `row` counts every artist; a `member` counts only those in the dataset."""
+    """A `row` counts every artist; a `member` counts only those in the dataset.
 
-    def __init__(self, reading: Reading, settings: Settings) -> None:
-        self.reading = reading
-        self.revision, self.method = reading.revision, reading.method
-        self.documents = reading.documents
+    The counts are loaded when they are first needed.
+    """
+
+    def __init__(self, corpus: Corpus, settings: Settings) -> None:
+        self.corpus, self.revision, self.documents = corpus, corpus.revision, corpus.documents
+        self.method = settings.method or corpus.method
         self.settings = replace(settings, method=self.method)
         self.names = [document.artist for document in self.documents]
-        genres = [document.genres for document in self.documents]
-        prepared = prepare(reading.counted, self.names, genres, settings)
-        self.rewriter, self.counted = prepared.rewriter, prepared.counted
-        self.member_rows, self.members = prepared.rows, prepared.dataset
-        self.member_of = {row: member for member, row in enumerate(prepared.rows.tolist())}
-        self.has_terms = np.diff(self.counted.counts.indptr) > 0
 
     @cached_property
+    def tokens(self) -> TokenCounts:
+        """Every row's counts, before stop words and stemming."""
+        return self.corpus.counts(self.settings)
+
+    @property
+    def is_counted(self) -> bool:
+        return "tokens" in vars(self)
+
+    @cached_property
+    def _prepared(self) -> Prepared:
+        genres = [document.genres for document in self.documents]
+        tokens = self.tokens
+        return prepare(tokens.counted, self.names, genres, self.settings, tokens.rewritten)
+
+    @property
+    def rewriter(self) -> Rewriter:
+        return self._prepared.rewriter
+
+    @property
+    def counted(self) -> TermCounts:
+        """Every row's terms."""
+        return self._prepared.counted
+
+    @property
+    def members(self) -> Dataset:
+        """The labelled artists that have terms, however few."""
+        return self._prepared.dataset
+
+    @property
+    def member_rows(self) -> Ints:
+        return self._prepared.rows
+
+    @cached_property
+    def member_of(self) -> dict[int, int]:
+        return {row: member for member, row in enumerate(self.member_rows.tolist())}
+
+    @cached_property
+    def has_terms(self) -> Bools:
+        has_terms: Bools = np.diff(self.counted.counts.indptr) > 0
+        return has_terms
+
+    @property
     def dataset(self) -> Dataset:
         """The members, once it is certain that there is enough to learn from."""
         artists, genres = len(self.members.names), len(self.members.genres)
@@ -77,18 +91,34 @@ class Snapshot:
             f"Artists that have both a genre and text: {artists}. Their genres: {genres}."
         )
 
+    @cached_property
+    def runtime(self) -> Runtime:
+        """For learners of the whole dataset."""
+        cache = ArrayCache(self.corpus.library.cache, "shared work", _KEPT_SHARED_WORK)
+        return Runtime(self.corpus.workers.map_shared, _SharedWork(cache, self.counts_key))
+
     def row_of(self, name: str) -> int:
         if (row := self._rows.get(artist_key(name))) is None:
             raise NotFoundError(f"There is no artist “{name}”.{did_you_mean(name, self.names)}")
         return row
 
-    def queries(self, rows: list[int]) -> Queries:
+    def rows_of(self, names: str | Iterable[str] | None) -> list[int]:
+        """By default, of every artist that has no genre."""
+        if names is None:
+            return [row for row, d in enumerate(self.documents) if not d.genres + d.accepted]
+        return list(map(self.row_of, [names] if isinstance(names, str) else names))
+
+    def queries(self, rows: Sequence[int]) -> Queries:
         return Queries(self.counted.counts[np.array(rows, np.intp)], [self.names[r] for r in rows])
 
     def lack_of_text(self, row: int) -> str | None:
         if self.has_terms[row]:
             return None
-        return "no usable words in its text" if self.documents[row].page_keys else "no text pages"
+        if not (keys := self.documents[row].page_keys):
+            return "no text pages"
+        if self.tokens.unreadable.keys() >= set(keys):
+            return "none of its pages can be read"
+        return "no usable words in its text"
 
     @cached_property
     def skipped(self) -> tuple[Skipped, ...]:
@@ -97,6 +127,27 @@ class Snapshot:
             for row, name in enumerate(self.names)
             if row not in self.member_of
         )
+
+    @cached_property
+    def unreadable(self) -> tuple[UnreadablePage, ...]:
+        """The pages that are left out of their artists' documents."""
+        reasons = self.tokens.unreadable
+        return tuple(
+            UnreadablePage(document.artist, name, reasons[key])
+            for row, document in enumerate(self.documents if reasons else ())
+            if not reasons.keys().isdisjoint(document.page_keys)
+            for key, name in self.pages_of(row)
+            if key in reasons
+        )
+
+    @cached_property
+    def page_texts(self) -> PageTexts:
+        return PageTexts(self.corpus.library, self.method)
+
+    def pages_of(self, row: int) -> list[tuple[str, str]]:
+        """The key and the name of each of a row's pages that the library still has."""
+        held = named_pages(self.corpus.library, self.names[row])
+        return [(key, name) for key, name in held if key in self.documents[row].page_keys]
 
     @cached_property
     def sharing(self) -> tuple[str, ...]:
@@ -122,8 +173,11 @@ class Snapshot:
     @cached_property
     def terms_key(self) -> str:
         """Changes with the settings and the code that turn pages into terms."""
-        options = self.method, self.settings.text, sorted(self.rewriter.unwanted)
-        return key_of(options, code_key("extract", "text", "engine", "analysis"))
+        text = self.settings.text
+        packages = ("PyStemmer",) * bool(text.stem) + ("simplemma",) * bool(text.lemmas)
+        code = code_key("analysis/vocabulary.py", packages=packages)
+        tokens = self.corpus.counts_key(self.settings)
+        return key_of(tokens, text, sorted(self.rewriter.unwanted), code)
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -137,3 +191,20 @@ class Snapshot:
         if document.genres:
             return self.lack_of_text(row) or ""
         return "its genre was accepted from a model" if document.accepted else "no genre"
+
+
+class _SharedWork:
+    """What learners have worked out from one snapshot's counts, in memory and in the library."""
+
+    def __init__(self, cache: ArrayCache, counts_key: str) -> None:
+        self._cache, self._prefix = cache, key_of(counts_key, code_key("engine"))
+        self._held: dict[str, Arrays | None] = {}
+
+    def get(self, key: str) -> Arrays | None:
+        if key not in self._held:
+            self._held[key] = self._cache.get(self._prefix + key)
+        return self._held[key]
+
+    def put(self, key: str, arrays: Arrays) -> None:
+        self._held[key] = arrays
+        self._cache.put(self._prefix + key, arrays)

@@ -1,18 +1,18 @@
 """Deciding which terms the models see, from the text options and the labelled artists."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from genretui.core.errors import OptionError
+from genretui.core.errors import InputError, OptionError, UnreadablePageError
 from genretui.core.names import did_you_mean, genre_key
 from genretui.core.settings import Settings, TextOptions
 from genretui.engine.arrays import document_frequencies
 from genretui.engine.model import Dataset, Ints
 from genretui.extract.decoding import decode
-from genretui.text.counting import Counting, count_terms
+from genretui.text.counting import Counting, check_size, count_terms
 from genretui.text.matrix import TermCounts
 from genretui.text.options import Rewriter, genre_words, most_frequent
 from genretui.text.tokens import tokens
@@ -29,9 +29,16 @@ class Prepared:
 
 
 def prepare(
-    counted: TermCounts, names: Sequence[str], genres: Sequence[Sequence[str]], settings: Settings
+    counted: TermCounts,
+    names: Sequence[str],
+    genres: Sequence[Sequence[str]],
+    settings: Settings,
+    rewritten: Callable[[Rewriter], TermCounts] | None = None,
 ) -> Prepared:
-    """Frequencies come from labelled documents alone, so that the others have no effect."""
+    """Frequencies come from labelled documents alone, so that the others have no effect.
+
+    `rewritten` stands in for `Rewriter.apply`, where the caller may have its result already.
+    """
     options = settings.text
     if not settings.multi_label:
         genres = [own[:1] for own in genres]
@@ -42,7 +49,7 @@ def prepare(
     if options.hide_genres:
         unwanted |= genre_words({g for own in genres for g in own}, counted.terms, options)
     rewriter = Rewriter(options, frozenset(unwanted))
-    counted = rewriter.apply(counted)
+    counted = rewritten(rewriter) if rewritten else rewriter.apply(counted)
     if options.min_df > 1:
         df = document_frequencies(counted.rows(basis))
         counted = counted.keep(df >= options.min_df)
@@ -54,7 +61,16 @@ def prepare(
 
 def count_texts(texts: Iterable[str], options: TextOptions) -> TermCounts:
     """Counts for texts that are not in a library, before any `Rewriter`."""
-    return count_terms(([text] for text in texts), Counting.for_options(options)).tidy()
+    counting = Counting.for_options(options)
+
+    def checked(text: str) -> list[str]:
+        try:
+            check_size(text, counting)
+        except UnreadablePageError as error:
+            raise InputError(f"The text “{text[:30]}…” cannot be read: {error}.") from error
+        return [text]
+
+    return count_terms(map(checked, texts), counting).tidy()
 
 
 def _dataset(

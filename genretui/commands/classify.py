@@ -2,12 +2,10 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from genretui import api
 from genretui.commands.common import (
     cluster_option,
     json_option,
@@ -16,10 +14,16 @@ from genretui.commands.common import (
     say,
     show,
 )
-from genretui.commands.options import analysing, model_option, settings_options
+from genretui.commands.options import (
+    analysing,
+    given_flags,
+    model_option,
+    refuse_unused,
+    settings_options,
+)
 from genretui.core.errors import OptionError
 from genretui.core.results import Classification
-from genretui.core.settings import Settings
+from genretui.core.settings import Settings, calibrated_model
 from genretui.report import sentences, sheets
 
 _file = click.Path(dir_okay=False, path_type=Path)
@@ -64,22 +68,22 @@ def classify(
         raise OptionError("--accept tags the library's artists, with a model learnt from it.")
     if as_json and as_csv:
         raise OptionError("Choose --json or --csv.")
+    if not accept and given_flags("min_confidence"):
+        raise OptionError("--min-confidence is for --accept.")
     names = artists if artists or files or urls else None
     if model_file:
-        saved = api.load_model(model_file)
-        settings = replace(saved.settings, method=settings.method or saved.settings.method)
-        method = settings.method or "auto"
-        texts = {} if names == () else api.read_artists(open_library(), names, method)
-        answers = saved.classify(texts | api.read_outsiders(files, urls, method))
+        answers, settings = _by_saved_model(model_file, names, files, urls, settings.method)
     else:
+        refuse_unused(settings, [calibrated_model(model) if accept else model])
         with analysing(settings, cluster) as analysis:
             answers = analysis.classify(names, model)
-            if files or urls:
-                texts = api.read_outsiders(files, urls, analysis.snapshot.method)
+            if texts := _external_texts(files, urls, analysis.snapshot.method):
                 answers += analysis.classify_texts(texts, model)
             reliability = analysis.reliability(model, min_confidence) if accept else None
         if reliability:
-            tagged = api.accept(analysis.library, answers, min_confidence)
+            from genretui.actions import edits
+
+            tagged = edits.accept(analysis.library, answers, min_confidence)
             say(sentences.reliability(reliability))
             say(f"Accepted genres for {len(tagged):,} of {len(answers):,} artists.")
     if not answers:
@@ -92,6 +96,32 @@ def classify(
         from genretui.report.tables import drawn
 
         show(drawn(sheets.classifications(answers)))
+
+
+def _by_saved_model(
+    path: Path,
+    names: Sequence[str] | None,
+    files: Sequence[Path],
+    urls: Sequence[str],
+    method: str | None,
+) -> tuple[list[Classification], Settings]:
+    from genretui.analysis.model_files import load_model
+
+    fixed = [option.name for option in Settings.options() if option.name != "method"]
+    if flags := given_flags("model", "cluster", *fixed):
+        raise OptionError(f"A model file has its own settings, so {flags[0]} cannot go with it.")
+    saved = load_model(path)
+    answers = [] if names == () else saved.classify_artists(open_library(), names, method)
+    texts = _external_texts(files, urls, method or saved.settings.method or "auto")
+    return answers + saved.classify(texts), saved.settings
+
+
+def _external_texts(files: Sequence[Path], urls: Sequence[str], method: str) -> dict[str, str]:
+    if not (files or urls):
+        return {}
+    from genretui.actions.external_texts import external_texts
+
+    return external_texts(files, urls, method)
 
 
 def _as_json(answer: Classification, multi_label: bool) -> dict[str, object]:

@@ -1,20 +1,38 @@
 """The options that make a `Settings`, and the analysis that runs under them."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
-from genretui import api
-from genretui.commands.common import open_library, progress_bar
-from genretui.commands.flags import record_flags
-from genretui.core.settings import MODELS, Settings, TextOptions, checked_model
-
-settings_options = record_flags(Settings)
-text_options = record_flags(
-    Settings, only=[*(o for o in Settings.options() if o.name == "method"), *TextOptions.options()]
+from genretui.commands.common import open_library, progress_bar, say
+from genretui.commands.flags import Decorator, record_flags
+from genretui.core.errors import OptionError
+from genretui.core.settings import (
+    LINEAR_MODELS,
+    MODELS,
+    Settings,
+    TrainOptions,
+    checked_model,
+    kind_of,
 )
+from genretui.report import sentences
+
+if TYPE_CHECKING:
+    from genretui.analysis.analysis import Analysis
+
+
+def settings_options_but(*names: str) -> Decorator:
+    """A command offers only the options that bear on its result."""
+    return record_flags(Settings, only=[o for o in Settings.options() if o.name not in names])
+
+
+TRAINING = tuple(option.name for option in TrainOptions.options())
+settings_options = record_flags(Settings)
+text_options = settings_options_but("multi_label", "folds", "seed", *TRAINING)
 
 
 def complete_model(_context: click.Context, _option: click.Parameter, typed: str) -> list[str]:
@@ -32,17 +50,52 @@ model_option = click.option(
 )
 
 
+def given_flags(*names: str) -> list[str]:
+    """The flags of those of the running command's options that the user typed."""
+    context = click.get_current_context()
+    return [
+        parameter.opts[0]
+        for parameter in context.command.params
+        if parameter.name in names
+        and context.get_parameter_source(parameter.name) is ParameterSource.COMMANDLINE
+    ]
+
+
+def refuse_unused(settings: Settings, models: Sequence[str]) -> None:
+    """An option that none of the models would use is a mistake, and is never passed over."""
+    if settings.training.changed() and not any(kind_of(model).linear for model in models):
+        raise OptionError(
+            f"{given_flags(*TRAINING)[0]} is for {', '.join(LINEAR_MODELS)}, "
+            f"and has no effect on {', '.join(models)}."
+        )
+
+
 @contextmanager
 def analysing(
     settings: Settings,
     cluster: str | None = None,
     sources: Sequence[Path] = (),
     layout: str | None = None,
-) -> Iterator["api.Analysis"]:
+    *,
+    lazy: bool = False,
+) -> Iterator["Analysis"]:
     """Of the library, or of a throw-away one read from `sources`, under a progress bar."""
-    context = click.get_current_context()
-    library = (
-        context.with_resource(api.library_from(sources, layout)) if sources else open_library()
-    )
-    with progress_bar() as on_progress:
-        yield api.Analysis(library, settings, on_progress, cluster)
+    from genretui.analysis.analysis import Analysis
+
+    if sources:
+        from genretui.importing.importer import library_from
+
+        library = click.get_current_context().with_resource(library_from(sources, layout))
+    elif layout:
+        raise OptionError("--layout says how to read the folders of --from.")
+    else:
+        library = open_library()
+    with ExitStack() as after_the_bar, progress_bar() as on_progress:
+        analysis = Analysis(library, settings, on_progress, cluster, lazy=lazy)
+        after_the_bar.callback(_name_unreadable_pages, analysis)
+        yield analysis
+
+
+def _name_unreadable_pages(analysis: "Analysis") -> None:
+    for page in analysis.snapshot.unreadable if analysis.snapshot.is_counted else ():
+        say(sentences.unreadable(page))

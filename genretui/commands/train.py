@@ -7,10 +7,9 @@ from pathlib import Path
 
 import click
 
-from genretui import api
 from genretui.commands.common import json_option, print_json, say
-from genretui.commands.options import analysing, settings_options
-from genretui.core.errors import OptionError
+from genretui.commands.options import analysing, settings_options_but
+from genretui.core.files import check_output
 from genretui.core.names import printable
 from genretui.core.progress import OnProgress, Progress, ignore
 from genretui.core.settings import LINEAR_MODELS, Settings, checked_choice
@@ -33,18 +32,21 @@ from genretui.core.settings import LINEAR_MODELS, Settings, checked_choice
     type=click.Path(dir_okay=False, path_type=Path),
     help="Save the model here, for `classify --model-file`.",
 )
+@click.option("--force", is_flag=True, help="Replace any file of that name.")
 @json_option
-@settings_options
-def train(model: str, output: Path | None, as_json: bool, settings: Settings) -> None:
+@settings_options_but("folds")
+def train(model: str, output: Path | None, force: bool, as_json: bool, settings: Settings) -> None:
     """Train a linear model on every labelled artist, and draw its loss curve."""
-    if settings.folds is not None:
-        raise OptionError("`train` learns from every artist. --folds is for `evaluate`.")
+    from genretui.analysis import model_files
+
+    if output:
+        check_output(output, same_kind=model_files.is_model_file, force=force)
     with analysing(settings) as analysis:
         pass  # The progress bar must be gone before the curve is drawn.
-    with _live_curve() as analysis.on_progress:
-        trained = api.train(analysis, model)
+    with _live_curve() as on_progress:
+        trained = model_files.train(analysis, model, on_progress)
     if output:
-        trained.save(output)
+        trained.save(output, force=force)
         say(f"Saved the model to {output}.")
     if as_json:
         print_json(

@@ -10,7 +10,6 @@ The field gives the name, the type and the default. `Option` gives the rest.
 import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import MISSING, dataclass, fields, replace
-from functools import cache
 from typing import Any, Self, get_args
 
 from genretui.core.errors import GenretuiError, OptionError
@@ -141,7 +140,6 @@ class Options:
         return self.updated({option.name: option.parse(typed[option.name]) for option in given})
 
 
-@cache
 def _own_options(record: type[Options]) -> tuple[Option, ...]:
     options = []
     for field in fields(record):

@@ -28,6 +28,8 @@ class ModelKind:
     """Whether its confidence is the chance of being right. Only then may it drive an action."""
     linear: bool = False
     """Whether it takes `TrainOptions`, and can be saved by `train`."""
+    runner: str = "genretui.analysis.runner:ModelRunner"
+    """What applies it to a library."""
 
 
 # The one registry of models. `knn` takes its k from its name, as in `knn7`.
@@ -59,6 +61,17 @@ def checked_model(typed: str) -> str:
     if name == "knn":
         return "knn7"
     return name if voters_of(name) else checked_choice(typed, MODELS, "model")
+
+
+def calibrated_model(typed: str) -> str:
+    """The model's name, if its confidence may drive an action or a doubt."""
+    if not kind_of(name := checked_model(typed)).calibrated:
+        others = " or ".join(other for other, kind in MODEL_KINDS.items() if kind.calibrated)
+        raise OptionError(
+            f"{name}'s confidence is not the chance of being right, so it cannot accept or doubt "
+            f"a genre. Use {others}."
+        )
+    return name
 
 
 def checked_models(typed: str | Iterable[str]) -> tuple[str, ...]:

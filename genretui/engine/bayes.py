@@ -7,62 +7,76 @@ the 200 most frequent. A word is a term with no digit.
 """
 
 import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from genretui.core.results import Arithmetic, Working
 from genretui.engine.model import (
     Answers,
     Bools,
     Floats,
+    Focus,
     Ints,
-    Model,
+    Learner,
     Queries,
     choose_best,
     greatest,
+    rounded,
 )
 
 _STOP_WORDS = 200
 _DIGIT = re.compile(r"\d")
+_CURE = "add more text, or use --stop-words none"
+_PRIOR_ALONE = f"the prior decides, as no word is left once the stop words are removed: {_CURE}"
 
 
 @dataclass(frozen=True)
 class Fold:
     """All the arithmetic for one query."""
 
-    stop_words: Ints
+    stop_words: list[str]
     vocabulary_size: int
-    words: Ints
+    words: list[str]
     """The query's words that are in V."""
     frequencies: Ints
+    counts: Floats
+    """Words x genres: T."""
     genre_totals: Floats
     log_priors: Floats
-    log_likelihoods: Floats
-    """Words x genres: log P(t | c)."""
+
+    def log_likelihoods(self, counts: Floats) -> Floats:
+        logs: Floats = np.log((counts + 1) / (self.genre_totals + max(1, self.vocabulary_size)))
+        return logs
 
     @property
     def log_scores(self) -> Floats:
-        scores: Floats = self.log_priors + self.frequencies @ self.log_likelihoods
+        scores: Floats = self.log_priors + self.frequencies @ self.log_likelihoods(self.counts)
         return scores
 
 
-class NaiveBayes(Model):
+class NaiveBayes(Learner):
     @property
     def notes(self) -> tuple[str, ...]:
         notes = []
         if not self._vocabulary.any():
-            notes.append("No word is left once the stop words are removed, so the prior decides.")
+            notes.append(
+                f"No word is left once the stop words are removed, so the prior decides: {_CURE}."
+            )
         if self.settings.multi_label:
             notes.append("It learns first genres, and gives one genre an artist.")
         return tuple(notes)
 
     def predict(self, queries: Queries) -> Answers:
-        counts = queries.counts
-        spans = map(slice, counts.indptr, counts.indptr[1:])
-        scores = [self.fold(counts.indices[span], counts.data[span]).log_scores for span in spans]
-        return _answers(np.reshape(scores, (len(scores), len(self.data.genres))))
+        scores, lengths = np.zeros((len(queries.names), len(self.genres))), []
+        for row in range(len(scores)):
+            fold = self._fold(queries, row)
+            scores[row] = fold.log_scores
+            lengths.append(len(fold.words))
+        return _answers(scores, np.array(lengths))
 
     def leave_one_out(self) -> Answers:
         """V is the same in every fold, and only the artist's own genre changes."""
@@ -79,47 +93,135 @@ class NaiveBayes(Model):
         lengths = counts.sum(axis=1)[:, None]
         totals = by_word.sum(axis=0) - lengths * self.data.one_hot
         log_priors = _log_priors(self.data.fold_genre_sizes)
-        return _answers(log_priors + numerators - lengths * np.log(totals + size))
+        return _answers(log_priors + numerators - lengths * np.log(totals + size), lengths)
 
     def evidence(self, query: Queries, genre: int) -> Floats:
         """Each word's log odds for the genre against its strongest rival."""
-        fold = self.fold(query.counts.indices, query.counts.data)
-        rival = np.where(
-            np.arange(len(fold.log_priors)) == genre, -np.inf, fold.log_scores
-        ).argmax()
-        evidence = np.zeros(query.counts.nnz)
-        odds = fold.log_likelihoods[:, genre] - fold.log_likelihoods[:, rival]
-        evidence[np.searchsorted(query.counts.indices, fold.words)] = fold.frequencies * odds
-        return evidence
+        fold = self._fold(query, 0)
+        rival = np.where(np.arange(len(self.genres)) == genre, -np.inf, fold.log_scores).argmax()
+        logs = fold.log_likelihoods(fold.counts)
+        pushes = fold.frequencies * (logs[:, genre] - logs[:, rival])
+        by_word = dict(zip(fold.words, pushes.tolist(), strict=True))
+        return np.array([by_word.get(self.terms[column], 0.0) for column in query.counts.indices])
 
-    def fold(self, terms: Ints, frequencies: Ints) -> Fold:
-        """For a query from outside, which has its part in choosing the stop words and V."""
-        words, frequencies = terms[self._is_word[terms]], frequencies[self._is_word[terms]]
-        candidates = np.union1d(self._stop_words, words)
-        totals = self._totals[candidates]
-        totals[np.searchsorted(candidates, words)] += frequencies
-        stopped = self._most_frequent(totals)
-        kept = np.isin(words, candidates[stopped], invert=True)
+    def arithmetic(self, query: Queries, focus: Focus) -> Arithmetic:
+        fold, frequencies = self._fold(query, 0), query.frequencies(self.terms)
+        sizes, artists = self.data.genre_sizes, len(self.data.names)
+        present = np.flatnonzero(sizes).tolist()
 
-        size = self._known_words + int((self._totals[words] == 0).sum()) - len(stopped)
-        by_word = self._by_word[candidates].toarray()
-        genre_totals = self._genre_totals - by_word[stopped].sum(axis=0)
-        numerators = by_word[np.searchsorted(candidates, words[kept])] + 1
-        return Fold(
-            stop_words=candidates[stopped],
-            vocabulary_size=size,
-            words=words[kept],
-            frequencies=frequencies[kept],
-            genre_totals=genre_totals,
-            log_priors=_log_priors(self.data.genre_sizes),
-            log_likelihoods=np.log(numerators / (genre_totals + size)),
+        def by_genre(values: Floats | Ints) -> dict[str, float]:
+            return {self.genres[genre]: values[genre].item() for genre in present}
+
+        def spelt_out(word: str) -> Arithmetic:
+            column, tf = self.column_of(word), frequencies.get(word, 0)
+            counts = self._counts_of(np.array([len(self.terms) if column is None else column]))[0]
+            row = {"term": word, "tf": tf, "counts": by_genre(counts.astype(int))}
+            if word in fold.stop_words:
+                return row | {"left_out": "it is a stop word"}
+            if not self._is_a_word(word):
+                return row | {"left_out": "it has a digit"}
+            if not (tf or counts.any()):
+                return row | {"left_out": "no document has it"}
+            logs = fold.log_likelihoods(counts)
+            return row | {"log_likelihoods": by_genre(logs), "addends": by_genre(tf * logs)}
+
+        shown = focus.pick({word: frequencies[word] for word in fold.words})
+        rest = ~np.isin(fold.words, shown)
+        return {
+            "collection_size": artists,
+            "vocabulary_size": fold.vocabulary_size,
+            "query_words": int(fold.frequencies.sum()),
+            "genres": [
+                {
+                    "genre": self.genres[genre],
+                    "artists": int(sizes[genre]),
+                    "log_prior": float(fold.log_priors[genre]),
+                    "total_words": int(fold.genre_totals[genre]),
+                    "log_score": score,
+                }
+                for genre, score in zip(
+                    present, rounded(fold.log_scores[present]).tolist(), strict=True
+                )
+            ],
+            "terms": list(map(spelt_out, shown)),
+            "other_terms": {
+                "count": int(rest.sum()),
+                "addends": by_genre(
+                    fold.frequencies[rest] @ fold.log_likelihoods(fold.counts[rest])
+                ),
+            },
+            "stop_words": fold.stop_words,
+        }
+
+    def workings(self, arithmetic: Arithmetic) -> Iterator[Working]:
+        genres, terms = arithmetic["genres"], arithmetic["terms"]
+        yield Working.of(
+            f"Scores, in natural logarithms: |V| = {arithmetic['vocabulary_size']}, "
+            f"and {arithmetic['query_words']} of the artist's words are in V",
+            [
+                row | {"prior": f"{row['artists']}/{arithmetic['collection_size']}"}
+                for row in genres
+            ],
+            *("genre", "prior", "log_prior"),
+            total_words="words in genre",
+            log_score="log score",
         )
+        used = [row for row in terms if "left_out" not in row]
+        yield Working.by_genre("log P(word | genre)", used, "log_likelihoods", "term", "tf")
+        words = arithmetic["stop_words"]
+        lines = tuple((" ".join(words[at : at + 10]),) for at in range(0, len(words), 10))
+        yield Working(f"Stop words ({len(words)})", ("most frequent first",), lines)
+        yield Working.by_genre("Each word's count in each genre", terms, "counts", "term", "tf")
+        rest = arithmetic["other_terms"]
+        others = [rest | {"term": f"({rest['count']} others)"}] if rest["count"] else []
+        yield Working.by_genre(
+            "The sum: tf × log P(word | genre)", used + others, "addends", "term"
+        )
+        if left_out := [row for row in terms if "left_out" in row]:
+            yield Working.of("Not in V", left_out, "term", left_out="why")
+
+    def _fold(self, queries: Queries, row: int) -> Fold:
+        """For a query from outside, which has its part in choosing the stop words and V."""
+        span = slice(*queries.counts.indptr[row : row + 2])
+        columns, frequencies = queries.counts.indices[span], queries.counts.data[span]
+        unseen: Mapping[str, int] = queries.unseen[row] if queries.unseen else {}
+        new_words = [word for word in unseen if self._is_a_word(word)]
+
+        # Only the query's words and the collection's stop words can be this fold's stop words.
+        own = self._is_word[columns]
+        others = np.setdiff1d(self._stop_words, columns)
+        known = np.concatenate([columns[own], others])
+        words = [self.terms[column] for column in known.tolist()] + new_words
+        tf = np.concatenate([frequencies[own], 0 * others, [unseen[w] for w in new_words]])
+        counts = self._counts_of(np.append(known, [len(self.terms)] * len(new_words)).astype(int))
+
+        totals = counts.sum(axis=1)
+        alphabetical = np.array(sorted(range(len(words)), key=words.__getitem__), dtype=np.intp)
+        stopped = alphabetical[self._most_frequent((totals + tf)[alphabetical])]
+        kept = np.setdiff1d(np.flatnonzero(tf), stopped)
+        return Fold(
+            stop_words=[words[at] for at in stopped.tolist()],
+            vocabulary_size=self._known_words + int((totals == 0).sum()) - len(stopped),
+            words=[words[at] for at in kept.tolist()],
+            frequencies=tf[kept].astype(np.intp),
+            counts=counts[kept],
+            genre_totals=self._genre_totals - counts[stopped].sum(axis=0),
+            log_priors=_log_priors(self.data.genre_sizes),
+        )
+
+    def _counts_of(self, columns: Ints) -> Floats:
+        """Rows of T. The column past the last stands for a word that no document has."""
+        counts, known = np.zeros((len(columns), len(self.genres))), columns < len(self.terms)
+        counts[known] = self._by_word[columns[known]].toarray()
+        return counts
+
+    def _is_a_word(self, term: str) -> bool:
+        keeps_numbers = self.settings.text.numbers in ("keep", "fold")
+        return keeps_numbers or term.isalpha() or not _DIGIT.search(term)
 
     @cached_property
     def _is_word(self) -> Bools:
-        if self.settings.text.numbers in ("keep", "fold"):
-            return np.ones(len(self.data.terms), dtype=bool)
-        return np.array([t.isalpha() or not _DIGIT.search(t) for t in self.data.terms], dtype=bool)
+        return np.fromiter(map(self._is_a_word, self.terms), bool, len(self.terms))
 
     @cached_property
     def _by_word(self) -> csr_array:
@@ -162,6 +264,7 @@ def _log_priors(genre_sizes: Ints) -> Floats:
     return log_priors
 
 
-def _answers(log_scores: Floats) -> Answers:
+def _answers(log_scores: Floats, words_in_v: Ints) -> Answers:
     odds = np.exp(log_scores - log_scores.max(axis=1, keepdims=True))
-    return Answers(odds / odds.sum(axis=1, keepdims=True), choose_best(log_scores))
+    cautions = dict.fromkeys(np.flatnonzero(words_in_v == 0).tolist(), _PRIOR_ALONE)
+    return Answers(odds / odds.sum(axis=1, keepdims=True), choose_best(log_scores), cautions)

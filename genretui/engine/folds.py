@@ -6,7 +6,7 @@ from hashlib import sha256
 import numpy as np
 
 from genretui.core.names import artist_key
-from genretui.engine.model import Answers, Dataset, Ints, Model
+from genretui.engine.model import Answers, Dataset, Ints, Learner
 
 
 def split(names: Sequence[str], folds: int, seed: int) -> list[Ints]:
@@ -16,9 +16,9 @@ def split(names: Sequence[str], folds: int, seed: int) -> list[Ints]:
     return [np.sort(shuffled[fold::folds]) for fold in range(min(folds, len(names)))]
 
 
-def held_out_answers(shared: tuple[Callable[[Dataset], Model], Dataset], rows: Ints) -> Answers:
-    make_model, data = shared
-    return make_model(data.without(rows)).predict(data.as_queries(rows))
+def held_out_answers(shared: tuple[Callable[[Dataset], Learner], Dataset], rows: Ints) -> Answers:
+    make_learner, data = shared
+    return make_learner(data.without(rows)).predict(data.as_queries(rows))
 
 
 def joined(folds: Sequence[Ints], answers: Iterable[Answers]) -> Answers:

@@ -13,7 +13,6 @@ The last sum is never negative, so leaving it out bounds the cosine from above. 
 matrix product; the exact cosine is computed only for the pairs that could reach the top k.
 """
 
-from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -24,12 +23,9 @@ from scipy.sparse import csr_array
 
 from genretui.core.progress import OnProgress, Progress, ignore
 from genretui.engine.arrays import document_frequencies, inverse, scaled, weighted_sums
-from genretui.engine.model import Floats, Ints, rounded
+from genretui.engine.model import Floats, Ints, MapBlocks, in_turn, rounded
 
 Bounds = NDArray[np.floating[Any]]
-Sums = Sequence[NDArray[Any]]
-MapBlocks = Callable[[Callable[[Any, Any], Any], Any, list[Any]], Iterator[Any]]
-"""Calls a function with one shared value and each block, and yields the results in order."""
 
 _FEW_QUERIES = 16  # Up to here, building the screen costs more than it saves.
 _DENSE_SHARE = 0.07  # BLAS beats a sparse product on terms in more than this share of documents.
@@ -37,10 +33,6 @@ _DENSE_CELLS = 64_000_000
 _BLOCK_ROWS = 256
 _EXACT_QUERIES = 16  # Their tables fit in the CPU's cache.
 _FLOAT32_SLACK = 1e-3
-
-
-def in_turn(function: Callable[[Any, Any], Any], shared: Any, blocks: list[Any]) -> Iterator[Any]:
-    return (function(shared, block) for block in blocks)
 
 
 @dataclass(frozen=True)
@@ -57,20 +49,15 @@ class Nearest:
 class Similarity:
     """Compares queries with a collection. With `held_out`, each query is one of its rows."""
 
-    def __init__(self, counts: csr_array, *, held_out: bool, sums: Sums | None = None) -> None:
-        """`sums` are those of an earlier, equal one, which saves two passes over the counts."""
+    def __init__(self, counts: csr_array, *, held_out: bool) -> None:
         self.counts = counts
         self.held_out = held_out
         self.size = counts.shape[0] - held_out
-        self.df = sums[0] if sums else document_frequencies(counts)
+        self.df = document_frequencies(counts)
         self.query_idf = self._idf(self.df - held_out)
         self._a2, b2 = self.query_idf**2, self._idf(self.df) ** 2
         self._growth = np.maximum(self._a2 - b2, 0)
-        self._least_lengths2 = sums[1] if sums else weighted_sums(counts, b2, power=2)
-
-    @property
-    def sums(self) -> Sums:
-        return self.df, self._least_lengths2
+        self._least_lengths2 = weighted_sums(counts, b2, power=2)
 
     def nearest(
         self,

@@ -2,7 +2,13 @@
 
 from collections.abc import Sequence
 
-from genretui.core.results import Classification, Evaluation, Neighbourhood, Reliability
+from genretui.core.results import (
+    Classification,
+    Evaluation,
+    Neighbourhood,
+    Reliability,
+    UnreadablePage,
+)
 from genretui.report.sheets import listed, percent
 
 _NAMED = 10
@@ -28,6 +34,10 @@ def cautions(evaluation: Evaluation) -> list[str]:
             f"{listed(evaluation.small_genres)}."
         )
     return found
+
+
+def unreadable(page: UnreadablePage) -> str:
+    return f"Skipped {page.page}, a page of {page.artist}: {page.reason}."
 
 
 def vote(neighbourhood: Neighbourhood) -> str:

@@ -1,7 +1,7 @@
 import pytest
 
 from genretui import api
-from genretui.analysis import corpus, page_batches
+from genretui.analysis import corpus
 from tests.helpers import add_page, make_library, topical_rows
 
 HTML = "<html><body><article><p>{}</p></article></body></html>"
@@ -17,12 +17,12 @@ def library(tmp_path):
 
 @pytest.fixture
 def pages_read(monkeypatch):
-    """Every page that goes to be counted; `is_html` marks those that need extracting too."""
-    read = []
+    """Every page that goes to be counted."""
+    read, count_batch = [], corpus.count_batch
 
     def watch(documents, **options):
         read.extend(page for document in documents for page in document)
-        return page_batches.count_batch(documents, **options)
+        return count_batch(documents, **options)
 
     monkeypatch.setattr(corpus, "count_batch", watch)
     return read
@@ -58,7 +58,7 @@ def test_another_way_of_counting_extracts_nothing_again(library, pages_read):
     pages_read.clear()
     results(library, word_ngrams=2)
     assert len(pages_read) == 24
-    assert not any(page.is_html for page in pages_read)
+    assert not any(page.needs_extracting for page in pages_read)
 
 
 def test_no_edit_leaves_a_result_stale(library):

@@ -83,9 +83,7 @@ def check_refits(data):
         with api.library_from([data / f"{name}.jsonl.gz"]) as library:
             analysis = api.Analysis(library)
             quick = analysis.evaluate(["auto"]).results[0]
-            refitted = analysis.validator.refit("auto", len(quick.predictions)).chosen.argmax(
-                axis=1
-            )
+            refitted = analysis.runner("auto").refit(len(quick.predictions)).chosen.argmax(axis=1)
             answers = [quick.genres.index(each.predicted[0]) for each in quick.predictions]
             print(
                 f"{name}: {(refitted == answers).mean():.3f} of the answers agree; accuracy "

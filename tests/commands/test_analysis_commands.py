@@ -156,12 +156,10 @@ def test_a_saved_model_classifies_with_or_without_a_library(library, tmp_path):
 
 
 def test_accept_tags_only_the_confident_and_unlabelled(library):
-    fill([("Mislabelled", "punk", NEW_JAZZ + " again")])
-    run("classify", "--accept", "--model", "knn7", "--min-confidence", 1)
+    fill([("Mislabelled", "punk", topical_rows(2, seed=8)[1][2])])
+    run("classify", "--accept", "--min-confidence", 1)
     assert {row["artist"]: row["genres"] for row in run_json("list")}["New"] == []
-    said = run(
-        "classify", "New", "Mislabelled", "--accept", "--model", "knn7", "--min-confidence", 0.6
-    ).stderr
+    said = run("classify", "New", "Mislabelled", "--accept", "--min-confidence", 0.6).stderr
     assert "precision" in said
     assert "coverage" in said
     genres = {row["artist"]: row["genres"] for row in run_json("list")}
@@ -171,7 +169,7 @@ def test_accept_tags_only_the_confident_and_unlabelled(library):
 def test_explain_shows_the_folds_own_arithmetic(library):
     collection = slow.collection_of(ROWS)
     others, (_, query) = slow.without(collection, "Artist 001"), collection["Artist 001"]
-    scores, _, stop_words = run_json("explain", "Artist 001", "--model", "nb")["workings"]
+    scores, _, stop_words, *_ = run_json("explain", "Artist 001", "--model", "nb")["workings"]
     size = len(slow.vocabulary(counts for _, counts in collection.values()))
     assert f"|V| = {size}," in scores["title"]
     assert [row[1] for row in scores["rows"]] == ["15/44", "14/44", "15/44"]

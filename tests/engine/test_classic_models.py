@@ -12,6 +12,7 @@ from sklearn.naive_bayes import MultinomialNB
 
 from genretui import api
 from genretui.engine import similarity
+from genretui.engine.knn import held_out_neighbours
 from tests.engine import slow
 from tests.helpers import make_library, topical_rows, word
 
@@ -29,7 +30,7 @@ def check_against_slow(rows, ks=(1, 2, 7)):
         results = analysis.evaluate([*(f"knn{k}" for k in ks), "nb"]).results
         predicted = [{p.artist: p.predicted[0] for p in result.predictions} for result in results]
         assert set(predicted[0]) == set(collection)
-        batch = analysis.validator.nearest(max(ks))
+        batch = held_out_neighbours(analysis.dataset, max(ks), analysis.snapshot.runtime)
         for name, _, text in rows:
             others, query = slow.without(collection, name), Counter(slow.tokens(text))
             expected = slow.neighbours(others, query)[: max(ks)]

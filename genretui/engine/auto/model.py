@@ -9,14 +9,15 @@ from genretui.core.progress import Progress
 from genretui.engine.auto import features
 from genretui.engine.auto.base_models import BaseModels
 from genretui.engine.auto.stacker import Stacker
-from genretui.engine.model import Answers, Bools, Floats, Model, Queries
+from genretui.engine.model import Answers, Bools, Floats, Learner, Queries
 from genretui.engine.threads import own_threads
 
 GROUPS = 5
 EXPLAINED_TERMS = 1000
 
 
-class Auto(Model):
+class Auto(Learner):
+    refit_is_exact = False
     _learned: tuple[BaseModels, Stacker] | None = None
 
     @property

@@ -1,18 +1,19 @@
 """The three linear models. They differ in their targets, their losses and their outputs."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from genretui.core.progress import OnProgress, ignore
-from genretui.core.settings import Settings
+from genretui.core.results import Arithmetic, Working
 from genretui.engine.features import inverse_frequencies, unit_vectors
 from genretui.engine.linear.layer import Layer
 from genretui.engine.linear.objective import Objective
 from genretui.engine.linear.plan import choose_method, make_plan
 from genretui.engine.linear.training import Training, minimise
-from genretui.engine.model import Answers, Bools, Dataset, Floats, Model, Queries
+from genretui.engine.model import Answers, Bools, Floats, Focus, Learner, Queries
 from genretui.engine.threads import own_threads
 
 # The bias is the weight of a constant input. An input of 1 would be far steeper than any term,
@@ -20,14 +21,14 @@ from genretui.engine.threads import own_threads
 BIAS_INPUT = 0.25
 
 
-class LinearModel(Model):
+class LinearModel(Learner):
     name: str
     _training: Training | None = None
 
-    def __init__(self, data: Dataset, settings: Settings, on_progress: OnProgress = ignore) -> None:
-        super().__init__(data, settings, on_progress)
-        choose_method(self.name, settings.training)
-        self._taught: Bools = data.memberships.sum(axis=0) > 0
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        choose_method(self.name, self.settings.training)
+        self._taught: Bools = self.data.memberships.sum(axis=0) > 0
 
     @property
     def default_folds(self) -> int:
@@ -38,13 +39,16 @@ class LinearModel(Model):
         return self.training.notes
 
     def predict(self, queries: Queries) -> Answers:
-        return self.layer.answer(queries.counts)
+        return self.layer.predict(queries)
 
     def evidence(self, query: Queries, genre: int) -> Floats:
-        vector = unit_vectors(query.counts, self._idf)
-        weight = self.layer.weight[:, vector.indices]
-        pushes: Floats = vector.data * (weight[genre] - weight[self._taught].mean(axis=0))
-        return pushes
+        return self.layer.evidence(query, genre)
+
+    def arithmetic(self, query: Queries, focus: Focus) -> Arithmetic:
+        return self.layer.arithmetic(query, focus)
+
+    def workings(self, arithmetic: Arithmetic) -> Iterator[Working]:
+        return self.layer.workings(arithmetic)
 
     @property
     def training(self) -> Training:
@@ -67,7 +71,8 @@ class LinearModel(Model):
         weight[np.ix_(self._taught, self._idf > 0)] = self.training.weights[:-1].T
         bias = np.full(len(self._taught), -np.inf)
         bias[self._taught] = BIAS_INPUT * self.training.weights[-1]
-        return Layer(self.name, self.settings.multi_label, self._idf, weight, bias)
+        multi_label = self.settings.multi_label
+        return Layer(self.name, multi_label, self.terms, self.genres, self._idf, weight, bias)
 
     @cached_property
     def _idf(self) -> Floats:

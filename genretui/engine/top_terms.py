@@ -7,7 +7,7 @@ from genretui.engine.arrays import document_frequencies, inverse
 from genretui.engine.model import Dataset, Ints, greatest
 
 
-def telling_terms(data: Dataset, how_many: int) -> list[Ints]:
+def top_terms(data: Dataset, how_many: int) -> list[Ints]:
     """For each genre, the terms whose presence correlates most with it (the phi coefficient).
 
     Presence rather than counts, so that one artist's much repeated name cannot lead.
