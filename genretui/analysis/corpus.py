@@ -13,12 +13,13 @@ from scipy.sparse import csr_array
 from genretui.analysis.array_cache import ArrayCache, array_json, json_array
 from genretui.analysis.caching import code_key, extraction_key, key_of
 from genretui.analysis.texts import PackedPage, PageTexts, is_html, read_pages
-from genretui.analysis.workers import Workers, cores, seconds_a_page
+from genretui.analysis.workers import Workers, seconds_a_page
 from genretui.core.artists import Document
 from genretui.core.errors import UnreadablePageError
 from genretui.core.progress import OnProgress, Progress, ignore
 from genretui.core.settings import Settings
 from genretui.library.store import Library
+from genretui.parallel.processes import cores
 from genretui.text.counting import Counting, check_size, count_terms
 from genretui.text.matrix import TermCounts, stack
 from genretui.text.options import Rewriter

@@ -8,6 +8,7 @@ from distributed import LocalCluster
 from genretui import api
 from genretui.analysis import corpus, workers
 from genretui.engine import similarity
+from genretui.parallel import processes
 from tests.helpers import make_library, run_json, topical_rows
 
 MODELS = ["knn1", "knn7", "nb", "softmax"]
@@ -35,12 +36,13 @@ def cluster():
 
 def test_processes_and_threads_give_the_same_results(tmp_path, expected, many_batches, monkeypatch):
     monkeypatch.setattr(workers, "cores", lambda: 2)
+    monkeypatch.setattr(processes, "cores", lambda: 2)
     library = make_library(tmp_path / "l.db", topical_rows(120))
     assert api.Analysis(library).evaluate(MODELS).results == expected
 
 
 def test_small_jobs_start_no_process_and_large_ones_do(monkeypatch):
-    monkeypatch.setattr(workers, "cores", lambda: 2)
+    monkeypatch.setattr(processes, "cores", lambda: 2)
 
     def pids(seconds):
         return set(workers.Workers().map(lambda _: os.getpid(), range(4), seconds=seconds))

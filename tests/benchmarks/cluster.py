@@ -9,7 +9,7 @@ from distributed import LocalCluster
 from harness import GENRETUI, parser, run
 from synthetic import write_collection
 
-from genretui.analysis.workers import cores
+from genretui.parallel.processes import cores
 
 
 def compare(data, artists, address):

@@ -1,0 +1,1 @@
+"""Spreading Python-heavy work over this machine's cores."""
