@@ -2,10 +2,11 @@
 
 import sys
 from contextlib import nullcontext
+from dataclasses import asdict
 
 import click
 
-from genretui import api
+from genretui.actions.extraction import ExtractedFile, extract_files
 from genretui.commands.common import (
     json_option,
     library_path,
@@ -13,6 +14,7 @@ from genretui.commands.common import (
     print_json,
     progress_bar,
     say,
+    show,
 )
 from genretui.core.names import printable
 from genretui.core.progress import Progress, ignore
@@ -28,27 +30,46 @@ from genretui.core.settings import METHODS
     type=click.Choice(METHODS, case_sensitive=False),
     help="How to find the main text. By default, the library's setting, or auto.",
 )
+@click.option(
+    "--blocks", is_flag=True, help="Give every block, with its words, densities and verdict."
+)
+@click.option("--histogram", is_flag=True, help="Draw how many blocks there are of each length.")
 @json_option
-def extract(files: tuple[str, ...], method: str | None, as_json: bool) -> None:
+def extract(
+    files: tuple[str, ...], method: str | None, blocks: bool, histogram: bool, as_json: bool
+) -> None:
     """Print the main text of saved pages, without their menus, adverts and comments."""
     if method is None:
         method = open_library().method if library_path().is_file() else "auto"
-    failed = False
+    failed, measured = False, blocks or histogram
     # Text that scrolls past on the terminal is its own progress bar.
     with nullcontext(ignore) if sys.stdout.isatty() else progress_bar() as on_progress:
-        for done, page in enumerate(api.extract_files(files, method), 1):
+        for done, page in enumerate(extract_files(files, method, blocks=measured), 1):
             if page.error:
                 failed = True
                 say(f"Error: {page.error}")
             elif as_json:
-                print_json({"file": page.file, "title": page.title, "text": page.text})
+                row = {"file": page.file, "title": page.title, "text": page.text}
+                print_json(row | {"blocks": list(map(asdict, page.blocks))} if measured else row)
             else:
                 if len(files) > 1:
                     _print_text(f"==> {printable(page.file)} <==")
-                _print_text(page.text)
+                if measured:
+                    _print_measures(page, blocks, histogram)
+                else:
+                    _print_text(page.text)
             on_progress(Progress("Extracting", done, len(files)))
     if failed:
         raise SystemExit(1)
+
+
+def _print_measures(page: ExtractedFile, blocks: bool, histogram: bool) -> None:
+    from genretui.report.blocks import LengthHistogram, block_lines
+
+    if blocks:
+        click.echo("\n".join(block_lines(page.blocks)) + "\n" * histogram)
+    if histogram:
+        show(LengthHistogram(page.blocks))
 
 
 def _print_text(text: str) -> None:

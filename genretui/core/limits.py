@@ -14,6 +14,9 @@ MAX_PAGE_TAGS = 320_000
 MAX_PAGE_ELEMENTS = 420_000
 """Elements in one page, with those that its tags imply."""
 
+MAX_PAGE_BLOCKS = 150_000
+"""Blocks of text in one page. Each takes up to 3 kB to score."""
+
 MAX_PAGE_TOKENS = 4_000_000
 """Tokens in one page. 16 MiB of English has under three million."""
 

@@ -7,6 +7,7 @@ from itertools import compress
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 TEXT_TYPES = (*HTML_TYPES, "text/plain")
+_LONGEST_HEADING = 300  # Characters.
 
 
 def doc_type_of(content_type: str) -> str:
@@ -85,11 +86,25 @@ class Block:
     kept: bool
 
 
+@dataclass(frozen=True, slots=True)
+class MeasuredBlock:
+    """A block with the measures that the published extraction methods decide by."""
+
+    text: str
+    words: int
+    text_density: float
+    link_density: float
+    kept: bool
+
+
 @dataclass(frozen=True)
 class Extraction:
     title: str = ""
     block_texts: Sequence[str] = ()
     kept: Sequence[bool] = ()
+    link_texts: Sequence[str] = ()
+    """The part of each block's text that lies in links."""
+    heading_blocks: Sequence[int] = ()
     error: str | None = None
     """Why the page could not be read, in which case it has no blocks."""
 
@@ -100,3 +115,12 @@ class Extraction:
     @property
     def text(self) -> str:
         return "\n".join(compress(self.block_texts, self.kept))
+
+    def weighted_text(self, heading_weight: int | None) -> str:
+        """The text in which the title and each kept heading occur that many times."""
+        if heading_weight is None:
+            return self.text
+        headings = [self.block_texts[block] for block in self.heading_blocks if self.kept[block]]
+        # Cut short, as a heading that is never closed holds the whole page.
+        extra = [self.title] * heading_weight + headings * (heading_weight - 1)
+        return "\n".join([self.text, *(line[:_LONGEST_HEADING] for line in extra)])

@@ -15,7 +15,7 @@ from genretui.extract.learned.characters import Array
 from genretui.extract.learned.graph import graph_of
 from genretui.extract.learned.network import Scorer
 from genretui.extract.mediawiki import prose_of
-from genretui.extract.outline import Outline
+from genretui.extract.outline import BOX, LINE_BREAK, Outline
 from genretui.extract.trimming import trimmed
 
 WEIGHTS = files("genretui.extract.learned") / "weights.npz"
@@ -24,6 +24,7 @@ _RECALL_BIAS = 0.5
 """Added to the log-odds, since losing main text costs more than keeping a stray line."""
 _SENTENCE = 40  # Characters. Shorter blocks, such as names in an interview, may rightly repeat.
 _COMMENTS = re.compile(r"(?<!\S)comments?([-_]?(list|area|section|body|content|respond))?(?!\S)")
+_HOPELESS = -4  # Log-odds.
 _SHORTEST_POST = 100  # Characters.
 
 
@@ -82,7 +83,9 @@ def _by_scores(page: ParsedPage, scores: _Scores) -> Array:
     chances = 0.5 + 0.5 * np.tanh(log_odds / 2)
     kept = _best_for_f1(chances, sizes)
     _complete_lists(page.outline, kept, log_odds)
-    return trimmed(page, kept, chances, sizes, boxes)
+    kept = trimmed(page, kept, chances, sizes, boxes)
+    _complete_last_line(page.outline, kept, log_odds)
+    return kept
 
 
 def _comment_threads(outline: Outline) -> list[Element]:
@@ -111,6 +114,32 @@ def _complete_lists(outline: Outline, kept: Array, log_odds: Array) -> None:
         # An item of several blocks is a card, whose buttons are rightly dropped.
         if size > flags.count(1, start, stop) >= size / 3 and len(items.select("li")) == size:
             kept[start:stop] = log_odds[start:stop] > -np.inf
+
+
+def _complete_last_line(outline: Outline, kept: Array, log_odds: Array) -> None:
+    """A last line as short as "Amen." scores like a label, but is marked up as the text is."""
+    line = len(kept) - int(kept[::-1].argmax())
+    if (
+        line < len(kept)
+        and len(outline.texts[line]) < _SENTENCE
+        and log_odds[line] > _HOPELESS
+        and not outline.links[line]
+        and not outline.texts[line].endswith(":")
+        and "©" not in outline.texts[line]
+        and _continues(outline, line)
+    ):
+        kept[line] = True
+
+
+def _continues(outline: Outline, block: int) -> bool:
+    """Whether only a line break parts it from the block before, or both are like siblings."""
+    if outline.gaps[block] != BOX:
+        return outline.gaps[block] == LINE_BREAK
+    before, own = outline.innermost(block - 1), outline.innermost(block)
+    if before is None or own is None:
+        return False
+    numbers, elements = outline.labels[1], outline.elements
+    return numbers[before] == numbers[own] and elements[before].parent == elements[own].parent
 
 
 def _without_repeats(texts: list[str], kept: list[bool]) -> list[bool]:

@@ -9,7 +9,7 @@ import turbohtml
 from turbohtml import Document, Element, PlainText, Text
 
 from genretui.core.errors import UnreadablePageError
-from genretui.core.limits import MAX_PAGE_ELEMENTS, MAX_PAGE_TAGS, MIB
+from genretui.core.limits import MAX_PAGE_BLOCKS, MAX_PAGE_ELEMENTS, MAX_PAGE_TAGS, MIB
 from genretui.extract.mediawiki import is_wiki, wiki_parts
 from genretui.extract.outline import Outline, outline_of
 
@@ -103,6 +103,8 @@ def parse(html: str, *, fold_menus: bool = False) -> ParsedPage:
     _remove_hidden(body)
     article, infoboxes = wiki_parts(body)
     outline = outline_of(body)
+    if len(outline.texts) > MAX_PAGE_BLOCKS:
+        raise UnreadablePageError(f"it has more than {MAX_PAGE_BLOCKS:,} blocks of text")
     if not outline.texts and (closed := _SELF_CLOSED.sub(r"<\1></\1>", html)) != html:
         return parse(closed, fold_menus=fold_menus)
     return ParsedPage(title, description, styles, body, outline, article, infoboxes, menus)

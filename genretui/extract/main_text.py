@@ -11,7 +11,7 @@ from genretui.core.settings import METHODS, checked_choice
 from genretui.extract.decoding import decode
 from genretui.extract.document import ParsedPage, parse
 from genretui.extract.fusion import by_fusion
-from genretui.extract.outline import Outline
+from genretui.extract.outline import HEADINGS, Outline
 from genretui.extract.shallow import by_density, by_words
 
 Saved = tuple[bytes, str]
@@ -53,7 +53,7 @@ def _read(body: bytes, content_type: str, *, fold_menus: bool) -> ParsedPage | E
     """A page with no blocks to choose from is finished here."""
     doc_type = doc_type_of(content_type)
     if doc_type == "text/plain":
-        return Extraction("", [decode(body, content_type)], [True])
+        return Extraction("", [decode(body, content_type)], [True], [""])
     if doc_type not in HTML_TYPES:
         return Extraction()
     try:
@@ -66,7 +66,8 @@ def _from_html(page: ParsedPage, kept: list[bool]) -> Extraction:
     # An infobox states the genre, so no method may keep it.
     for _, start, stop in page.outline.spans(page.infoboxes):
         kept[start:stop] = [False] * (stop - start)
-    return Extraction(page.title, page.outline.texts, kept)
+    headings = sorted({start for _, start, _ in page.outline.landmarks(*HEADINGS)})
+    return Extraction(page.title, page.outline.texts, kept, page.outline.links, headings)
 
 
 _PLAIN_METHODS: dict[str, Callable[[Outline], list[bool]]] = {

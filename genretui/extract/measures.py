@@ -1,8 +1,11 @@
 """Word count, link density and text density, as Kohlschütter and Nejdl define them."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 
+from genretui.core.pages import Extraction, MeasuredBlock
 from genretui.core.unicode import HAN_AND_KANA, LAO_BURMESE_KHMER, THAI
 from genretui.extract.outline import Outline
 
@@ -50,17 +53,26 @@ def measures_of(outline: Outline) -> list[Measures]:
     return list(map(measure, outline.texts, outline.links))
 
 
+def measured_blocks(page: Extraction) -> list[MeasuredBlock]:
+    measures = map(measure, page.block_texts, page.link_texts)
+    return [
+        MeasuredBlock(text, own.words, round(own.text_density, 9), round(own.link_density, 9), kept)
+        for text, own, kept in zip(page.block_texts, measures, page.kept, strict=True)
+    ]
+
+
 def measure(text: str, link_text: str = "") -> Measures:
-    words = _words(text)
-    link_words = min(len(_words(link_text)), len(words)) if link_text else 0
-    full_lines = words_in_full_lines = 0
+    words = full_lines = words_in_full_lines = 0
     width = -1
-    for count, word in enumerate(words):
+    for word in _words(text):
         width += 1 + len(word)
-        if width > LINE_WIDTH and count:
-            full_lines, words_in_full_lines, width = full_lines + 1, count, len(word)
-    return Measures(len(words), link_words, words_in_full_lines or len(words), full_lines or 1)
+        if width > LINE_WIDTH and words:
+            full_lines, words_in_full_lines, width = full_lines + 1, words, len(word)
+        words += 1
+    link_words = min(sum(1 for _ in _words(link_text)), words) if link_text else 0
+    return Measures(words, link_words, words_in_full_lines or words, full_lines or 1)
 
 
-def _words(text: str) -> list[str]:
-    return list(filter(_LETTER_OR_DIGIT.search, _TOKEN.findall(text)))
+def _words(text: str) -> Iterator[str]:
+    """One at a time, as a block may hold millions."""
+    return filter(_LETTER_OR_DIGIT.search, map(itemgetter(0), _TOKEN.finditer(text)))

@@ -83,6 +83,10 @@ class Outline:
         """The places of the elements that have one of these labels."""
         return list(compress(count(), map(numbers.__contains__, self.labels[1]))) if numbers else []
 
+    def innermost(self, block: int) -> int | None:
+        """The place of the innermost element that starts with this block."""
+        return self.starts.index(block) if block in self.starts else None
+
     def spans(self, elements: Iterable[Element]) -> Iterator[tuple[Element, int, int]]:
         """Those of the elements that are listed, each with its start and stop."""
         for place in sorted({self.places[e] for e in elements if e in self.places}):
@@ -185,10 +189,10 @@ class _Cutter:
 def _are_apart(last: str, element: Element, both_links: int) -> bool:
     """Whether two touching inline elements hold separate words, as styled labels and links do."""
     if both_links:
-        first = element.text[:1] if last.isalnum() else ""
+        first = next(element.strings, "")[:1] if last.isalnum() else ""
         return first.isalnum() and not _UNSPACED.match(first)
     ends_a_word = last.islower() or last.isdigit()
-    return ends_a_word and element.tag not in _TYPEFACES and element.text[:1].isupper()
+    return ends_a_word and element.tag not in _TYPEFACES and next(element.strings, "")[:1].isupper()
 
 
 def _tidy(text: str) -> str:

@@ -125,3 +125,10 @@ def test_the_weights_are_a_small_file_of_numbers():
     assert len(WEIGHTS.read_bytes()) < 200_000
     with WEIGHTS.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
         assert {arrays[name].dtype.kind for name in arrays} == {"f", "i"}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("last", ["Amen.", "Recommended.", "8/10", "Fin"])
+@pytest.mark.parametrize("count", [1, 3])
+def test_a_very_short_last_line_is_kept(layout, last, count):
+    assert lines(LAYOUTS[layout]([*ENGLISH[:count], last]))[-1] == last

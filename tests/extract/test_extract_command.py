@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from genretui import api
 from genretui.actions import extraction
 from genretui.commands.main import main
+from tests import helpers
 from tests.extract.pages import PROSE, magazine, paragraphs
 
 ENGLISH = PROSE["en"]
@@ -78,3 +79,37 @@ def test_worker_processes_give_the_same_results_in_order(monkeypatch):
     monkeypatch.setattr(extraction, "seconds_a_page", lambda method: 1)
     assert list(api.extract_files(files)) == alone
     assert [page.file for page in alone] == files
+
+
+MEASURED = "<p><a href=/>Home</a> | shop</p><p>" + "word " * 40 + "</p><p>The end</p>"
+
+
+def test_blocks_come_with_their_measures_and_verdicts(tmp_path):
+    (tmp_path / "a.html").write_text(MEASURED)
+    found = json.loads(
+        helpers.run("extract", tmp_path / "a.html", "--method=words", "--blocks", "--json").stdout
+    )
+    assert [list(block.values())[1:] for block in found["blocks"]] == [
+        [2, 2, 0.5, False],
+        [40, 16, 0, True],
+        [2, 2, 0, True],
+    ]
+    assert list(found["blocks"][0]) == ["text", "words", "text_density", "link_density", "kept"]
+
+
+def test_the_histogram_counts_kept_and_dropped_blocks_by_length(tmp_path):
+    (tmp_path / "a.html").write_text(MEASURED)
+    drawn = helpers.run("extract", tmp_path / "a.html", "--method=words", "--histogram").stdout
+    rows = [line.split() for line in drawn.splitlines()[1:]]
+    assert [row for row in rows if len(row) > 3] == [
+        ["2", "1", "1", "█░"],
+        ["33-64", "1", "0", "█"],
+    ]
+
+
+def test_a_page_with_too_many_tags_is_named_and_the_others_are_read(tmp_path):
+    (tmp_path / "a.html").write_text("a<br>" * 400_000)
+    (tmp_path / "b.html").write_text("<p>A jazz trio.")
+    result = helpers.run("extract", tmp_path / "a.html", tmp_path / "b.html", status=1)
+    assert "a.html: it has more than 320,000 tags" in result.stderr
+    assert "A jazz trio." in result.stdout
