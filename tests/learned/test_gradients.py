@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from genretui.engine.linear.losses import LOSSES_BY_MODEL
-from genretui.engine.linear.objective import Objective
-from genretui.engine.linear.plan import METHODS
+from genretui.engine.linear.losses import LOSSES_BY_MODEL, Objective
+from genretui.engine.linear.plan import OPTIMISER_DEFAULTS
 
 PAIRS = [(model, loss) for model, losses in LOSSES_BY_MODEL.items() for loss in losses]
 ROWS, FEATURES, GENRES = 12, 7, 3
@@ -73,7 +72,7 @@ def test_steps_are_those_of_pytorch(name, batches, model, loss):
     import torch
 
     objective, _, _ = problem(model, loss)
-    ours = METHODS[name].optimiser(objective, RATE)
+    ours = OPTIMISER_DEFAULTS[name].optimiser(objective, RATE)
     x, y = torch.tensor(objective.inputs.toarray()), torch.tensor(objective.targets)
     weights = torch.zeros(FEATURES, GENRES, dtype=torch.float64, requires_grad=True)
     kind = torch.optim.Adam if name == "adam" else torch.optim.SGD

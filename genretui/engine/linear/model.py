@@ -10,8 +10,8 @@ from scipy.sparse import csr_array, hstack
 from genretui.core.results import Arithmetic, Working
 from genretui.engine.features import inverse_frequencies, unit_vectors
 from genretui.engine.linear.layer import Layer
-from genretui.engine.linear.objective import Objective
-from genretui.engine.linear.plan import choose_method, make_plan
+from genretui.engine.linear.losses import Objective
+from genretui.engine.linear.plan import choose_optimiser, make_plan
 from genretui.engine.linear.training import Training, minimise
 from genretui.engine.model import Answers, Bools, Floats, Focus, Learner, Queries
 from genretui.engine.threads import own_threads
@@ -27,8 +27,8 @@ class LinearModel(Learner):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        choose_method(self.name, self.settings.training)
-        self._taught: Bools = self.data.memberships.sum(axis=0) > 0
+        choose_optimiser(self.name, self.settings.training)
+        self._has_artists: Bools = self.data.memberships.sum(axis=0) > 0
 
     @property
     def default_folds(self) -> int:
@@ -67,10 +67,10 @@ class LinearModel(Learner):
 
     @property
     def layer(self) -> Layer:
-        weight = np.zeros((len(self._taught), len(self._idf)))
-        weight[np.ix_(self._taught, self._idf > 0)] = self.training.weights[:-1].T
-        bias = np.full(len(self._taught), -np.inf)
-        bias[self._taught] = BIAS_INPUT * self.training.weights[-1]
+        weight = np.zeros((len(self._has_artists), len(self._idf)))
+        weight[np.ix_(self._has_artists, self._idf > 0)] = self.training.weights[:-1].T
+        bias = np.full(len(self._has_artists), -np.inf)
+        bias[self._has_artists] = BIAS_INPUT * self.training.weights[-1]
         multi_label = self.settings.multi_label
         return Layer(self.name, multi_label, self.terms, self.genres, self._idf, weight, bias)
 
@@ -79,7 +79,7 @@ class LinearModel(Learner):
         return inverse_frequencies(self.data.counts)
 
     def _targets(self) -> Floats:
-        return self.data.memberships[:, self._taught].astype(np.float64)
+        return self.data.memberships[:, self._has_artists].astype(np.float64)
 
 
 class Perceptron(LinearModel):

@@ -1,4 +1,4 @@
-"""Ways to go downhill. The first-order ones take the same steps as those of `torch.optim`."""
+"""The optimisers. The first-order ones take the same steps as those of `torch.optim`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from genretui.engine.conjugate import conjugate_gradients
-from genretui.engine.linear.objective import Objective
+from genretui.engine.linear.losses import Objective
 from genretui.engine.model import Floats, Ints
 
 MOMENTUM = 0.9
@@ -47,13 +47,15 @@ class StochasticDescent(Optimiser):
         for (row,) in batches:
             stored = slice(inputs.indptr[row], inputs.indptr[row + 1])
             terms, values = inputs.indices[stored], inputs.data[None, stored]
-            slope = loss.slope(factor * (values @ self.weights[terms]), targets[None, row])
+            derivative = loss.derivative(
+                factor * (values @ self.weights[terms]), targets[None, row]
+            )
             factor *= 1 - self.rate * self.objective.penalty
             if abs(factor) < 1e-6:
                 self.weights *= factor
                 factor = 1.0
-            if slope.any():
-                self.weights[terms] -= values.T * (self.rate / factor * slope)
+            if derivative.any():
+                self.weights[terms] -= values.T * (self.rate / factor * derivative)
         self.weights *= factor
 
 

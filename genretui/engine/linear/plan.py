@@ -23,9 +23,9 @@ DEFAULT_PENALTY = 2e-5
 
 
 @dataclass(frozen=True)
-class Method:
+class OptimiserDefaults:
     title: str
-    optimiser: type[Optimiser]
+    kind: type[Optimiser]
     epochs: int
     batch_size: int | None
     """`None` is every row."""
@@ -33,7 +33,7 @@ class Method:
     """From the loss, and the rate of a plain step that cannot overshoot on this data."""
     patience: int = 5
     """How many epochs without progress mean that training has converged."""
-    coasting: int = 0
+    recovery_steps: int = 0
     """How many steps it may take to come back after it overshoots."""
 
     @property
@@ -41,20 +41,26 @@ class Method:
         return self.batch_size not in (None, 1)
 
 
-METHODS = {
-    "newton": Method("Newton's method", Newton, 50, None, lambda *_: 1, patience=1),
-    "gd": Method("gradient descent", Descent, 3000, None, lambda _, safe: 1.5 * safe),
-    "sgd": Method("stochastic descent", StochasticDescent, 500, 1, lambda _, safe: safe / 2),
-    "minibatch": Method("mini-batch descent", Descent, 2000, 32, lambda _, safe: safe),
-    "momentum": Method("momentum", Momentum, 1000, 128, lambda _, safe: safe / 2, coasting=50),
-    "adam": Method("Adam", Adam, 1000, 128, lambda loss, _: loss.adam_rate, coasting=100),
+OPTIMISER_DEFAULTS = {
+    "newton": OptimiserDefaults("Newton's method", Newton, 50, None, lambda *_: 1, patience=1),
+    "gd": OptimiserDefaults("gradient descent", Descent, 3000, None, lambda _, safe: 1.5 * safe),
+    "sgd": OptimiserDefaults(
+        "stochastic descent", StochasticDescent, 500, 1, lambda _, safe: safe / 2
+    ),
+    "minibatch": OptimiserDefaults("mini-batch descent", Descent, 2000, 32, lambda _, safe: safe),
+    "momentum": OptimiserDefaults(
+        "momentum", Momentum, 1000, 128, lambda _, safe: safe / 2, recovery_steps=50
+    ),
+    "adam": OptimiserDefaults(
+        "Adam", Adam, 1000, 128, lambda loss, _: loss.adam_rate, recovery_steps=100
+    ),
 }
 
 
 @dataclass(frozen=True)
 class Plan:
     loss: Loss
-    method: Method
+    optimiser: OptimiserDefaults
     rate: float
     epochs: int
     batch_size: int
@@ -64,23 +70,25 @@ class Plan:
 
     @property
     def patience(self) -> int:
-        return max(self.method.patience, self.method.coasting // self.batches)
+        return max(self.optimiser.patience, self.optimiser.recovery_steps // self.batches)
 
     def __str__(self) -> str:
         return (
-            f"{self.loss.title} by {self.method.title}, rate {self.rate:g}, "
+            f"{self.loss.title} by {self.optimiser.title}, rate {self.rate:g}, "
             f"batch size {self.batch_size:,}, penalty {self.penalty:g}"
         )
 
 
-def choose_method(model: str, options: TrainOptions) -> tuple[Loss, Method]:
+def choose_optimiser(model: str, options: TrainOptions) -> tuple[Loss, OptimiserDefaults]:
     """Raises `OptionError` unless the options make sense, alone and together."""
     _check_numbers(options)
     name = options.optimiser or _default_optimiser(model, options)
-    if name not in METHODS:
-        raise OptionError(f"There is no optimiser “{name}”.{did_you_mean(name, METHODS)}")
-    method = METHODS[name]
-    if options.batch_size not in (None, method.batch_size) and not method.takes_batch_size:
+    if name not in OPTIMISER_DEFAULTS:
+        raise OptionError(
+            f"There is no optimiser “{name}”.{did_you_mean(name, OPTIMISER_DEFAULTS)}"
+        )
+    optimiser = OPTIMISER_DEFAULTS[name]
+    if options.batch_size not in (None, optimiser.batch_size) and not optimiser.takes_batch_size:
         raise OptionError(
             f"The optimiser {name} has no batch size to set; minibatch, momentum and adam do."
         )
@@ -94,20 +102,20 @@ def choose_method(model: str, options: TrainOptions) -> tuple[Loss, Method]:
             f"The {model} model cannot learn by the loss “{options.loss}” with {name}. "
             f"Use {' or '.join(key for key in losses if key in LOSSES)}, or leave the loss out."
         )
-    return losses[options.loss or next(iter(losses))], method
+    return losses[options.loss or next(iter(losses))], optimiser
 
 
 def make_plan(model: str, options: TrainOptions, inputs: csr_array) -> Plan:
-    loss, method = choose_method(model, options)
+    loss, optimiser = choose_optimiser(model, options)
     rows = inputs.shape[0]
-    batch_size = min(options.batch_size or method.batch_size or rows, rows)
+    batch_size = min(options.batch_size or optimiser.batch_size or rows, rows)
     penalty = DEFAULT_PENALTY if options.penalty is None else options.penalty
-    safe = 1 / (loss.steepness * _batch_stretch(inputs, batch_size) + penalty)
+    safe = 1 / (loss.max_curvature * _greatest_eigenvalue(inputs, batch_size) + penalty)
     return Plan(
         loss,
-        method,
-        options.rate or float(f"{method.rate(loss, safe):.2g}"),
-        options.epochs or method.epochs,
+        optimiser,
+        options.rate or float(f"{optimiser.rate(loss, safe):.2g}"),
+        options.epochs or optimiser.epochs,
         batch_size,
         math.ceil(rows / batch_size),
         penalty,
@@ -129,7 +137,7 @@ def _check_numbers(options: TrainOptions) -> None:
         raise OptionError(f"The penalty must be a number, 0 or more, not {options.penalty}.")
 
 
-def _batch_stretch(inputs: csr_array, batch_size: int) -> float:
+def _greatest_eigenvalue(inputs: csr_array, batch_size: int) -> float:
     """About the greatest eigenvalue of XᵀX / rows in a batch: 1 for one row, less for many."""
     shared = float((inputs @ inputs.mean(axis=0)).max())
     return shared + max(1 - shared, 0) / batch_size

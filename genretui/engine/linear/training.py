@@ -7,12 +7,12 @@ import numpy as np
 
 from genretui.core.errors import DivergedError
 from genretui.core.progress import OnProgress, Progress
-from genretui.engine.linear.objective import Objective
+from genretui.engine.linear.losses import Objective
 from genretui.engine.linear.plan import Plan
 from genretui.engine.model import Floats
 
 TOLERANCE = 1e-3
-RUNAWAY = 1000
+DIVERGENCE_RATIO = 1000
 """A loss this many times the first will not come back."""
 
 
@@ -37,7 +37,7 @@ class Training:
 
 
 def minimise(objective: Objective, plan: Plan, seed: int, on_progress: OnProgress) -> Training:
-    optimiser = plan.method.optimiser(objective, plan.rate)
+    optimiser = plan.optimiser.kind(objective, plan.rate)
     random = np.random.default_rng(seed)
     best = optimiser.weights.copy()
     losses = [objective.value(best)]
@@ -48,7 +48,7 @@ def minimise(objective: Objective, plan: Plan, seed: int, on_progress: OnProgres
         with np.errstate(all="ignore"):
             optimiser.run_epoch(np.array_split(order, plan.batches))
             loss = objective.value(optimiser.weights)
-        if not loss <= RUNAWAY * losses[0]:
+        if not loss <= DIVERGENCE_RATIO * losses[0]:
             raise _diverged(plan, [*losses, loss])
         if loss < min(losses):
             best = optimiser.weights.copy()
