@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     from genretui.core.settings import CrawlSettings, Settings, TextOptions, TrainOptions
     from genretui.importing.dump import dump
     from genretui.importing.importer import import_paths, library_from
+    from genretui.library.backup import backup
+    from genretui.library.history import Edit
     from genretui.library.store import Library, default_library_path
-    from genretui.library.undo import Undo
     from genretui.ui.workers.crew import Background
     from genretui.ui.workers.edits import Edits
     from genretui.ui.workers.jobs import Answer, Jobs
@@ -35,7 +36,8 @@ _HOMES = {
     "importing.dump": ("dump",),
     "importing.importer": ("import_paths", "library_from"),
     "library.store": ("Library", "default_library_path"),
-    "library.undo": ("Undo",),
+    "library.backup": ("backup",),
+    "library.history": ("Edit",),
     "analysis.analysis": ("Analysis",),
     "ui.workers.crew": ("Background",),
     "actions.crawling": (
@@ -62,6 +64,7 @@ __all__ = [
     "Background",
     "Classifier",
     "CrawlSettings",
+    "Edit",
     "Edits",
     "GenretuiError",
     "Jobs",
@@ -70,10 +73,10 @@ __all__ = [
     "Settings",
     "TextOptions",
     "TrainOptions",
-    "Undo",
     "Worker",
     "accept",
     "ambiguities",
+    "backup",
     "build_report",
     "crawl",
     "default_library_path",

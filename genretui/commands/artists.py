@@ -1,16 +1,14 @@
-"""`add`, `remove`, `rename`, `merge` and `list`."""
+"""`add`, `remove`, `rename`, `merge`, `list` and `guesses`."""
 
 import sys
 
 import click
 
-from genretui.commands.common import json_option, open_library, print_json, say
+from genretui.actions import edits
+from genretui.commands.common import json_option, open_library, print_json, print_table, say
 from genretui.core import cells
 from genretui.core.artists import Artist
-from genretui.core.names import printable
-
-_WIDEST_COLUMN = 35
-"""A longer cell overflows, so that one long name does not widen every line."""
+from genretui.core.names import artist_key
 
 
 @click.command()
@@ -20,25 +18,14 @@ _WIDEST_COLUMN = 35
 @click.option("--relabel", is_flag=True, help="Replace the artist's genres; with none, clear them.")
 def add(name: str, genres: tuple[str, ...], urls: tuple[str, ...], relabel: bool) -> None:
     """Add an artist, or give one more genres and URLs."""
-    library = open_library(create=True)
-    revision = library.revision
-    with library.transaction():
-        is_new = library.artists.find(name) is None
-        artist_id = library.artists.add(name, genres)
-        if relabel:
-            library.artists.relabel(name, genres)
-        for url in urls:
-            library.pages.give_url(artist_id, url, revive=True)
-    done = "Added" if is_new else "Nothing new for" if library.revision == revision else "Updated"
-    say(f"{done} “{name.strip()}”.")
+    say(edits.add(open_library(create=True), name, genres, urls, relabel=relabel))
 
 
 @click.command()
 @click.argument("name")
 def remove(name: str) -> None:
     """Remove an artist, and the pages that only it has."""
-    open_library().artists.remove(name)
-    say(f"Removed “{name}”.")
+    say(edits.remove(open_library(), name))
 
 
 @click.command()
@@ -46,8 +33,7 @@ def remove(name: str) -> None:
 @click.argument("new_name")
 def rename(name: str, new_name: str) -> None:
     """Give an artist another name. It keeps its genres and pages."""
-    open_library().artists.rename(name, new_name)
-    say(f"Renamed “{name}” to “{new_name}”.")
+    say(edits.rename(open_library(), name, new_name))
 
 
 @click.command()
@@ -55,8 +41,7 @@ def rename(name: str, new_name: str) -> None:
 @click.argument("into")
 def merge(name: str, into: str) -> None:
     """Give one artist's genres and pages to another, and remove it."""
-    open_library().artists.merge(name, into)
-    say(f"Merged “{name}” into “{into}”.")
+    say(edits.merge(open_library(), [name], into))
 
 
 @click.command("list")
@@ -77,6 +62,32 @@ def list_artists(as_json: bool, as_csv: bool) -> None:
         say("The library is empty. `genretui add` or `import` fills it.")
 
 
+@click.command()
+@click.argument("names", metavar="[ARTIST]...", nargs=-1)
+@click.option("--clear", is_flag=True, help="Remove the guesses. Your own genres stay.")
+@json_option
+def guesses(names: tuple[str, ...], clear: bool, as_json: bool) -> None:
+    """List or clear the genres that were accepted from a model."""
+    library = open_library()
+    if clear:
+        say(edits.clear_guesses(library, names))
+        return
+    for name in names:
+        library.artists.id_of(name)
+    keys = set(map(artist_key, names))
+    guessed = [
+        artist
+        for artist in library.artists.all()
+        if artist.accepted and (not keys or artist_key(artist.name) in keys)
+    ]
+    if as_json:
+        print_json([_as_json(artist) for artist in guessed])
+    elif guessed:
+        _print_table(guessed)
+    else:
+        say("There are no guesses. `genretui classify --accept` stores some.")
+
+
 def _as_json(artist: Artist) -> dict[str, object]:
     row = {"artist": artist.name, "genres": artist.all_genres, "pages": artist.pages}
     return {**row, "accepted": artist.accepted} if artist.accepted else row
@@ -93,20 +104,5 @@ def _print_csv(artists: list[Artist]) -> None:
 
 
 def _print_table(artists: list[Artist]) -> None:
-    """Padded here, since a rich table takes eight seconds over 25,000 rows."""
-    from rich.cells import cell_len
-
-    rows = [("Artist", "Genres", "Pages")]
-    for artist in artists:
-        genres = [*artist.genres, *(f"{genre} (accepted)" for genre in artist.accepted)]
-        rows.append((printable(artist.name), printable(", ".join(genres)), str(artist.pages)))
-    widths = [min(max(cell_len(row[at]) for row in rows), _WIDEST_COLUMN) for at in (0, 1)]
-    header, *lines = (
-        "".join(
-            f"{cell}{' ' * (width - cell_len(cell))}  "
-            for cell, width in zip(texts, widths, strict=True)
-        )
-        + pages.rjust(5)
-        for *texts, pages in rows
-    )
-    click.echo("\n".join([click.style(header, bold=True), "─" * len(header), *lines]))
+    rows = ((artist.name, ", ".join(artist.marked_genres), artist.pages) for artist in artists)
+    print_table(("Artist", "Genres", "Pages"), rows)

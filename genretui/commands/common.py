@@ -1,40 +1,65 @@
 """What the commands share: the library, stdout for data, stderr for progress and messages."""
 
 import json
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from genretui import api
 from genretui.core.names import printable
 from genretui.core.progress import OnProgress, Progress, ignore
+from genretui.core.urls import masked
+from genretui.library.store import Library, default_library_path
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+force_option = click.option("--force", is_flag=True, help="Replace the file, whatever it holds.")
 cluster_option = click.option(
     "--cluster", metavar="ADDRESS", help="Do the heavy work on this Dask scheduler."
 )
 
+_WIDEST_COLUMN = 35
+"""A longer cell overflows, so that one long name does not widen every line."""
+
 
 def library_path() -> Path:
     named: Path | None = click.get_current_context().find_root().params["library"]
-    return named.expanduser() if named else api.default_library_path()
+    return Path(os.path.expanduser(named)) if named else default_library_path()  # noqa: PTH111
 
 
-def open_library(*, create: bool = False) -> "api.Library":
+def open_library(*, create: bool = False) -> Library:
     """Closed when the command ends."""
-    return click.get_current_context().with_resource(api.Library(library_path(), create=create))
+    return click.get_current_context().with_resource(Library(library_path(), create=create))
 
 
 def print_json(data: object) -> None:
     """One line of ASCII, which no terminal or code page can garble."""
-    click.echo(json.dumps(data, allow_nan=False))
+    click.echo(masked(json.dumps(data, allow_nan=False)))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """For long lists: a rich table takes eight seconds over 25,000 rows. Numbers align right."""
+    from rich.cells import cell_len
+
+    cells = [header, *rows]
+    columns = []
+    for column in zip(*cells, strict=True):
+        texts = [printable(str(cell)) for cell in column]
+        lengths = list(map(cell_len, texts))
+        width = min(max(lengths), _WIDEST_COLUMN)
+        pairs = ((text, " " * (width - n)) for text, n in zip(texts, lengths, strict=True))
+        is_number = isinstance(column[-1], int)
+        columns.append([pad + text if is_number else text + pad for text, pad in pairs])
+    top, *lines = ("  ".join(row) for row in zip(*columns, strict=True))
+    rule = "─" if (sys.stdout.encoding or "").lower().startswith("utf") else "-"
+    lines = [click.style(top.rstrip(), bold=True), rule * len(top), *map(str.rstrip, lines)]
+    click.echo("\n".join(lines))
 
 
 def show(*renderables: "RenderableType") -> None:

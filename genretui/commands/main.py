@@ -1,6 +1,8 @@
 """The `genretui` command: finds the subcommand, and turns expected errors into messages."""
 
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -8,8 +10,10 @@ from typing import Any
 import click
 
 from genretui import __version__
+from genretui.commands.process import flush_output, prepare_streams, terminating_as_ctrl_c
 from genretui.core.errors import GenretuiError, OptionError
 from genretui.core.names import did_you_mean, printable
+from genretui.core.urls import masked
 
 # In the order of `--help`. A module is imported only when its command is wanted.
 _COMMANDS = {
@@ -19,10 +23,15 @@ _COMMANDS = {
     "rename": "artists:rename",
     "merge": "artists:merge",
     "list": "artists:list_artists",
+    "guesses": "artists:guesses",
     "genres": "genres:genres",
     "pages": "pages:pages",
     "import": "transfer:import_",
     "dump": "transfer:dump",
+    "backup": "transfer:backup",
+    "undo": "history:undo",
+    "redo": "history:redo",
+    "history": "history:history",
     "crawl": "crawl:crawl",
     "extract": "extract:extract",
     "method": "method:method",
@@ -54,14 +63,43 @@ class _Commands(click.Group):
         command: click.Command = getattr(import_module(f"genretui.commands.{module}"), name)
         return command
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        prepare_streams()
+        with terminating_as_ctrl_c():
+            return super().main(*args, **kwargs)
+
+    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        with _plain_errors():  # Printing --help can fail too.
+            return super().make_context(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _plain_errors():
             return super().invoke(ctx)
-        except BrokenPipeError:
-            raise  # click ends quietly.
-        except (GenretuiError, OSError) as error:
-            failure = click.UsageError if isinstance(error, OptionError) else click.ClickException
-            raise failure("\n".join(map(printable, str(error).split("\n")))) from error
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        try:
+            yield
+        finally:
+            flush_output()
+    except click.ClickException as error:
+        error.message = masked(error.message)
+        raise
+    except (BrokenPipeError, click.Abort, click.exceptions.Exit):
+        raise  # click ends quietly.
+    except (GenretuiError, OSError) as error:
+        failure = click.UsageError if isinstance(error, OptionError) else click.ClickException
+        raise failure("\n".join(map(printable, str(error).split("\n")))) from error
+    except MemoryError as error:
+        raise click.ClickException("There is not enough memory for that.") from error
+    except Exception as error:
+        from genretui.actions.log import log_exception
+
+        if log := log_exception(error):
+            error.add_note(f"This is a bug in genretui. Its traceback is also in {log}.")
+        raise
 
 
 @click.group(

@@ -2,6 +2,7 @@
 
 import click
 
+from genretui.actions import edits
 from genretui.commands.common import open_library, say
 from genretui.core.settings import METHODS
 
@@ -14,5 +15,4 @@ def method(name: str | None) -> None:
     if name is None:
         click.echo(library.method)
     else:
-        library.method = name
-        say(f"The extraction method is now {library.method}.")
+        say(edits.set_method(library, name))

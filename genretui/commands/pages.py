@@ -7,13 +7,14 @@ from urllib.parse import unquote
 import click
 
 from genretui import api
+from genretui.actions import edits
 from genretui.analysis.stated import stated_genres
 from genretui.commands.common import json_option, open_library, print_json, say, show
 from genretui.commands.crawl import say_choices
 from genretui.core.errors import NotFoundError
 from genretui.core.names import artist_key
 from genretui.core.pages import PageLink
-from genretui.core.urls import checked_url
+from genretui.core.urls import checked_url, masked
 from genretui.library.store import Library
 
 
@@ -24,7 +25,7 @@ from genretui.library.store import Library
     "unwanted",
     multiple=True,
     metavar="URL|NUMBER",
-    help="Drop this page for good: no crawl or import brings it back.",
+    help="Drop this page, so that no crawl or import brings it back.",
 )
 @json_option
 def pages(artist: str, unwanted: tuple[str, ...], as_json: bool) -> None:
@@ -33,10 +34,8 @@ def pages(artist: str, unwanted: tuple[str, ...], as_json: bool) -> None:
     artist_id = library.artists.id_of(artist)
     if unwanted:
         links = library.pages.links(artist_id)
-        with library.transaction():
-            for typed in unwanted:
-                for link in _meant(typed, links):
-                    library.pages.drop(artist_id, link.page_id)
+        page_ids = {link.page_id: None for typed in unwanted for link in _meant(typed, links)}
+        say(edits.drop_pages(library, artist, page_ids))
     links = library.pages.links(artist_id)
     if as_json:
         print_json([_as_json(number, link) for number, link in enumerate(links, 1)])
@@ -60,11 +59,15 @@ def _meant(typed: str, links: Sequence[PageLink]) -> list[PageLink]:
     if typed.isdecimal():
         meant = [link for number, link in enumerate(links, 1) if str(number) == typed]
     else:
-        url = unquote(checked_url(typed))
-        meant = [x for x in links if url in (unquote(x.url or ""), unquote(x.final_url or ""))]
+        url = _as_shown(checked_url(typed))
+        meant = [x for x in links if url in (_as_shown(x.url), _as_shown(x.final_url))]
     if not meant:
         raise NotFoundError(f"The artist has no page “{typed}”, so nothing was dropped.")
     return meant
+
+
+def _as_shown(url: str | None) -> str:
+    return unquote(masked(url or ""))
 
 
 def _as_json(number: int, link: PageLink) -> dict[str, object]:

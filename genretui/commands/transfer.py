@@ -1,4 +1,4 @@
-"""`import` and `dump`."""
+"""`import`, `dump` and `backup`."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -6,8 +6,7 @@ from typing import Any
 
 import click
 
-from genretui import api
-from genretui.commands.common import library_path, open_library, progress_bar, say
+from genretui.commands.common import force_option, library_path, open_library, progress_bar, say
 from genretui.core.imports import LAYOUTS
 
 layout_option = click.option(
@@ -36,12 +35,14 @@ def import_(paths: tuple[Path, ...], dry_run: bool, **options: Any) -> None:
     A list is CSV, TSV, .xlsx, JSON Lines, text with one name a line, or an export from a music
     player or a streaming service. A PATH of - is stdin.
     """
+    from genretui.importing.importer import import_paths, library_from
+
     with ExitStack() as stack:
         if dry_run and not library_path().exists():
-            library = stack.enter_context(api.library_from([]))
+            library = stack.enter_context(library_from([]))
         else:
             library = open_library(create=True)
-        summary = api.import_paths(
+        summary = import_paths(
             library,
             paths,
             dry_run=dry_run,
@@ -57,11 +58,28 @@ def import_(paths: tuple[Path, ...], dry_run: bool, **options: Any) -> None:
 @click.argument(
     "file", type=click.Path(dir_okay=False, allow_dash=True, readable=False, path_type=Path)
 )
-def dump(file: Path) -> None:
+@force_option
+def dump(file: Path, force: bool) -> None:
     """Write the whole library as JSON Lines, which `import` reads back.
 
     A name that ends in .gz is compressed, and - is stdout.
     """
-    api.dump(open_library(), file)
+    from genretui.importing.dump import dump
+
+    dump(open_library(), file, force=force)
     if file != Path("-"):
         say(f"Wrote {file}.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, readable=False, path_type=Path))
+@force_option
+def backup(file: Path, force: bool) -> None:
+    """Copy the whole library, with its history, even while it is in use.
+
+    The copy is a library, which --library opens.
+    """
+    from genretui.library.backup import backup
+
+    backup(open_library(), file, force=force)
+    say(f"Wrote {file}.")

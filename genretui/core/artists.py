@@ -9,7 +9,7 @@ class Artist:
     genres: tuple[str, ...]
     """Those that the user gave. The first is the label for single-label models."""
     accepted: tuple[str, ...]
-    """Those accepted from a model: shown and exported, never trained on or scored."""
+    """Guesses accepted from a model: shown and exported, never trained on or scored."""
     pages: int
     """Kept pages of an HTML or plain-text type."""
 
@@ -17,11 +17,18 @@ class Artist:
     def all_genres(self) -> tuple[str, ...]:
         return self.genres + self.accepted
 
+    @property
+    def marked_genres(self) -> tuple[str, ...]:
+        """For showing: a guess says that it is one."""
+        return (*self.genres, *(f"{genre} (guess)" for genre in self.accepted))
+
 
 @dataclass(frozen=True)
 class Genre:
     name: str
     artists: int
+    guessed: int = 0
+    """How many of those have it as an accepted guess."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,11 @@
 class GenretuiError(Exception):
     """Shown as a message, never as a traceback. Commands exit with 1."""
 
+    def __str__(self) -> str:
+        from genretui.core.urls import masked
+
+        return masked(super().__str__())
+
 
 class OptionError(GenretuiError):
     """An option has a value that cannot be used. Commands exit with 2."""

@@ -20,19 +20,29 @@ class ImportSummary:
     """By a noun phrase, in which `(s)` marks the plural."""
     notes: tuple[str, ...] = ()
 
+    @property
+    def changes(self) -> str:
+        """What was added and changed, without what was skipped."""
+        parts = self._parts()[:2]
+        sentence = "; ".join(part for part in parts if not part.endswith("nothing"))
+        return f"{sentence[:1].upper()}{sentence[1:]}." if sentence else ""
+
     def __str__(self) -> str:
+        return " ".join((f"{'; '.join(self._parts())}.", *self.notes))
+
+    def _parts(self) -> tuple[str, str, str]:
         added = {
             "artist(s)": self.artists_added,
             "page(s)": self.pages_added,
             "URL(s) to crawl": self.urls_added,
         }
         changed = {"artist(s)": self.artists_changed, "page(s)": self.pages_changed}
-        unchanged = {"artist(s) already up to date": self.artists_unchanged}
-        sentence = (
-            f"Added {_listed(added)}; changed {_listed(changed)}; "
-            f"skipped {_listed({**unchanged, **self.skipped})}."
+        skipped = {"artist(s) already up to date": self.artists_unchanged, **self.skipped}
+        return (
+            f"Added {_listed(added)}",
+            f"changed {_listed(changed)}",
+            f"skipped {_listed(skipped)}",
         )
-        return " ".join((sentence, *self.notes))
 
 
 def counted(count: int, noun: str) -> str:

@@ -34,3 +34,9 @@ MAX_STREAM_BYTES = 64 * 1024 * MIB
 
 MAX_EXPANSION = 500
 """How many times its own size a compressed file may grow, once it is past `MAX_LINE_BYTES`."""
+
+MAX_HISTORY_EDITS = 100
+"""Edits that can be undone."""
+
+MAX_HISTORY_BYTES = 1024 * MIB
+"""What the history may hold, with the pages that it keeps. The newest edit always stays."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from genretui.core.errors import InputError
 from genretui.core.limits import MAX_NAME_LENGTH
 from genretui.core.unicode import normalize
+from genretui.core.urls import masked
 
 _GENRE_JOINERS = re.compile(r"[ _-]+")
 _ENTITY = re.compile(r"&(amp|quot|apos|nbsp|[lr][sd]quo|[mn]dash|#\d{2,5}|#x[\da-f]{2,4});", re.I)
@@ -64,8 +65,9 @@ def search_key(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """One line that cannot steer a terminal: breaks become spaces, other controls U+FFFD."""
-    return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+    """One line that cannot steer a terminal: breaks become spaces, other controls U+FFFD.
+    The passwords of URLs are masked."""
+    return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", masked(text))
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:

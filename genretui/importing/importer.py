@@ -42,9 +42,14 @@ def import_paths(
     layout = layout and checked_choice(layout, LAYOUTS, "layout")
     context = ImportContext(encoding and _checked_encoding(encoding), allow_outside)
     database = library.database
-    with database.bulk_load(), database.rehearsal() if dry_run else database.transaction():
+    ordered = _lists_first(paths)
+    title = f"Imported {_named(ordered)}."
+    with (
+        database.bulk_load(),
+        database.rehearsal() if dry_run else library.undoable(title, bulk=True) as edit,
+    ):
         importer = Importer(library, relabel=relabel)
-        for path in _lists_first(paths):
+        for path in ordered:
             context.artists = library.artists.names()
             context.genres = [genre.name for genre in library.genres.all()]
             done = 0
@@ -55,7 +60,10 @@ def import_paths(
                 on_progress(Progress(f"Importing {path.name}", done, 0))
             if not done:
                 context.notes.append(f"{path} lists no artists.")
-        return importer.finish(context)
+        summary = importer.finish(context)
+        if edit and edit.description == title:  # It is no part of a larger edit.
+            edit.description = f"{title} {summary.changes}".rstrip()
+        return summary
 
 
 @contextmanager
@@ -67,6 +75,7 @@ def library_from(paths: Paths, layout: str | None = None) -> Iterator[Library]:
         TemporaryDirectory(prefix="genretui-") as folder,
         Library(Path(folder, "library.db"), create=True) as library,
     ):
+        library.database.durable = False
         import_paths(library, paths, layout=layout)
         yield library
 
@@ -76,6 +85,11 @@ def _lists_first(paths: Paths) -> list[Path]:
     given = [paths] if isinstance(paths, str | PathLike) else paths
     # Path.expanduser would fail on a name such as "~$artists.csv".
     return sorted(map(Path, map(os.path.expanduser, given)), key=Path.is_dir)
+
+
+def _named(paths: list[Path]) -> str:
+    names = ["stdin" if path == STDIN else path.absolute().name for path in paths]
+    return ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1:,} more"
 
 
 def _checked_encoding(name: str) -> str:

@@ -1,6 +1,7 @@
 """Putting entries into the library, and counting what that changes."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from hashlib import sha256
@@ -13,7 +14,9 @@ from genretui.importing.files import file_key
 from genretui.importing.formats.entries import Entry, ImportContext, fault
 from genretui.library.bodies import Packed
 from genretui.library.pages import HeldPage
+from genretui.library.schema import PLAIN_TABLES
 from genretui.library.store import Library
+from genretui.library.tables import Table
 
 _MOST_EXAMPLES = 5
 
@@ -28,6 +31,7 @@ class Importer:
         self._ids: dict[str, int] = dict(self._database.rows("SELECT key, id FROM artists"))
         self._old_artists = set(self._ids.values())
         self._named_by_files = self._find_named_by_files()
+        self._table = cache(lambda name: Table(self._database, name))
         self._genre_id = cache(library.genres.ensure)
         # Rows may repeat an artist, so its genres are gathered, and written at the end.
         self._given: defaultdict[int, dict[int, None]] = defaultdict(dict)
@@ -40,6 +44,9 @@ class Importer:
     def add(self, entry: Entry, packed: Packed | None) -> None:
         changes = self._database.changes
         try:
+            if entry.record:
+                self._add_record(entry.artist, *entry.record)
+                return
             artist_id = self._artist_id(checked_name(entry.artist))
             if entry.page:
                 self._add_page(artist_id, entry, entry.page, packed)
@@ -77,6 +84,19 @@ class Importer:
             skipped={what: count for what, count in context.skipped.items() if count},
             notes=tuple(context.notes),
         )
+
+    def _add_record(self, artist: str, table_name: str, fields: Mapping[str, object]) -> None:
+        """A dump's row of one of the plain tables. What the library has already stands."""
+        if table_name not in PLAIN_TABLES:
+            raise InputError(f"There is no table “{table_name}”. Is this from a newer genretui?")
+        table = self._table(table_name)
+        row = {name: value for name, value in fields.items() if name != "artist_id"}
+        if artist:
+            row["artist_id"] = artist_id = self._artist_id(checked_name(artist))
+            self._seen.add(artist_id)
+        table.put(table.checked(row), replace=False)
+        if table_name.startswith("genre_"):
+            self._library.genres.tree()  # Refuses a cycle.
 
     def _artist_id(self, name: str) -> int:
         key = artist_key(name)
@@ -201,6 +221,11 @@ class Importer:
                 given, accepted = (), ()
             given = tuple(dict.fromkeys((*given, *self._given[artist_id])))
             offered = dict.fromkeys((*accepted, *self._accepted[artist_id]))
+            # The user's genre replaces a guess. Only a dump of format 1 may bring both.
+            if given != before[0] and not before[0]:
+                offered = self._accepted[artist_id]
+            elif given:
+                offered = dict.fromkeys(accepted if given == before[0] else ())
             accepted = tuple(genre for genre in offered if genre not in given)
             if (given, accepted) != before:
                 wanted[artist_id] = given, accepted

@@ -1,14 +1,18 @@
-"""Artists and their labels."""
+"""Artists and their labels. A label is the user's own, or a guess accepted from a model."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from genretui.core.artists import Artist
 from genretui.core.errors import InputError, NotFoundError
+from genretui.core.imports import counted
 from genretui.core.names import artist_key, checked_name, did_you_mean
 from genretui.library.database import Database
 from genretui.library.genres import Genres
+from genretui.library.history import History
 from genretui.library.pages import HAS_TEXT, Pages
+from genretui.library.schema import PLAIN_TABLES
+from genretui.library.tables import Table
 
 Labels = defaultdict[int, tuple[str, ...]]
 LabelIds = tuple[tuple[int, ...], tuple[int, ...]]
@@ -16,10 +20,11 @@ LabelIds = tuple[tuple[int, ...], tuple[int, ...]]
 
 
 class Artists:
-    def __init__(self, database: Database, genres: Genres, pages: Pages) -> None:
+    def __init__(self, database: Database, genres: Genres, pages: Pages, history: History) -> None:
         self._database = database
         self._genres = genres
         self._pages = pages
+        self._history = history
 
     def all(self) -> list[Artist]:
         """In the order of their keys."""
@@ -58,7 +63,7 @@ class Artists:
 
     def set_label_ids(self, labels: Mapping[int, LabelIds]) -> None:
         """Replace the genres of many artists at once."""
-        with self._database.transaction() as connection:
+        with self._history.recording(), self._database.transaction() as connection:
             connection.executemany("DELETE FROM labels WHERE artist_id = ?", zip(labels))
             connection.executemany(
                 "INSERT INTO labels VALUES (?, ?, ?, ?)",
@@ -85,11 +90,21 @@ class Artists:
         return found
 
     def add(self, name: str, genres: Iterable[str] = (), urls: Iterable[str] = ()) -> int:
-        """Add an artist, or give one more genres (after its own) and URLs. Returns its id."""
+        """Add an artist, or give one more genres (after its own, and in place of any guess) and
+        URLs. Returns its id."""
         name = checked_name(name)
-        with self._database.transaction():
-            artist_id = self.find(name) or self.insert(name)
-            self._append_labels(artist_id, genres, accepted=False)
+        with self._history.recording() as edit:
+            known = self.find(name)
+            artist_id = known or self.insert(name)
+            before = self._genres_of(artist_id) if known else ""
+            if genres := list(genres):
+                self._append_labels(artist_id, genres, accepted=False)
+                self._drop_guesses(artist_id)
+            after = self._genres_of(artist_id) if known or genres else ""
+            if not known:
+                edit.say(f"Added “{name}” as {after}." if genres else f"Added “{name}”.")
+            elif after != before:
+                edit.say(f"Changed “{self._name_of(artist_id)}” from {before} to {after}.")
             for url in urls:
                 self._pages.give_url(artist_id, url)
         return artist_id
@@ -102,51 +117,110 @@ class Artists:
 
     def relabel(self, name: str, genres: Iterable[str]) -> None:
         """Replace all of an artist's genres."""
-        self._replace_labels(name, genres, accepted=False)
+        with self._history.recording():
+            artist_id = self.id_of(name)
+            self._replace_labels(artist_id, genres, accepted=False)
+            # From now on, the tags of the artist's files no longer decide its genres.
+            sql = "UPDATE tag_labels SET genres = NULL WHERE artist_id = ?"
+            self._database.rows(sql, artist_id)
 
     def accept(self, name: str, genres: Iterable[str]) -> None:
-        """Replace the genres accepted from a model. The user's own stay."""
-        self._replace_labels(name, genres, accepted=True)
+        """Replace an artist's guesses. One with a genre of the user's is left as it is."""
+        with self._history.recording():
+            artist_id = self.id_of(name)
+            sql = "SELECT 1 FROM labels WHERE artist_id = ? AND NOT accepted"
+            if not self._database.value(sql, artist_id):
+                self._replace_labels(artist_id, genres, accepted=True)
 
     def rename(self, name: str, new_name: str) -> None:
         new_name = checked_name(new_name)
-        with self._database.transaction() as connection:
+        with self._history.recording() as edit:
             artist_id = self.id_of(name)
             if self.find(new_name) not in (None, artist_id):
-                raise InputError(f"There is already an artist “{new_name}”.")
-            connection.execute(
+                raise InputError(
+                    f"There is already an artist “{new_name}”. `merge` makes the two one."
+                )
+            edit.say(f"Renamed “{self._name_of(artist_id)}” to “{new_name}”.")
+            self._database.rows(
                 "UPDATE artists SET key = ?, name = ? WHERE id = ?",
-                (artist_key(new_name), new_name, artist_id),
+                *(artist_key(new_name), new_name, artist_id),
             )
-            connection.execute("DELETE FROM lookups WHERE artist_id = ?", (artist_id,))
+            self._database.rows("DELETE FROM lookups WHERE artist_id = ?", artist_id)
 
     def merge(self, name: str, into: str) -> None:
-        """Give one artist's genres and pages to another, and remove it."""
-        with self._database.transaction():
+        """Give one artist's genres, pages and tracks to another, and remove it."""
+        with self._history.recording() as edit:
             source, target = self.id_of(name), self.id_of(into)
             if source == target:
                 raise InputError("An artist cannot be merged into itself.")
-            for accepted in (False, True):
-                genres = self.labels(accepted=accepted)[source]
-                self._append_labels(target, genres, accepted=accepted)
-            self._pages.copy_links(source, target)
-            self.remove(name)
+            name = self._name_of(source)
+            self.merge_ids(source, target)
+            if self._labels_of(target, accepted=False):
+                self._drop_guesses(target)
+            edit.say(
+                f"Merged “{name}” into “{self._name_of(target)}”, which now has "
+                f"{self._holdings(target)}."
+            )
+
+    def merge_ids(self, source: int, target: int) -> None:
+        """Call inside a transaction."""
+        for accepted in (False, True):
+            genres = self._labels_of(source, accepted=accepted)
+            self._append_labels(target, genres, accepted=accepted)
+        self._pages.copy_links(source, target)
+        for table in PLAIN_TABLES:
+            if "artist_id" in Table(self._database, table).columns:
+                sql = f"UPDATE OR IGNORE {table} SET artist_id = ? WHERE artist_id = ?"
+                self._database.rows(sql, target, source)
+        self._delete(source)
 
     def remove(self, name: str) -> None:
-        with self._database.transaction() as connection:
+        with self._history.recording() as edit:
             artist_id = self.id_of(name)
-            self._pages.release(artist_id)
-            connection.execute("DELETE FROM artists WHERE id = ?", (artist_id,))
+            edit.say(f"Removed “{self._name_of(artist_id)}”, with {self._holdings(artist_id)}.")
+            self._delete(artist_id)
+
+    def _delete(self, artist_id: int) -> None:
+        self._pages.release(artist_id)
+        self._database.rows("DELETE FROM artists WHERE id = ?", artist_id)
+        self._genres.forget_unused()
+
+    def _name_of(self, artist_id: int) -> str:
+        return str(self._database.value("SELECT name FROM artists WHERE id = ?", artist_id))
+
+    def _labels_of(self, artist_id: int, *, accepted: bool) -> list[str]:
+        rows = self._database.rows(
+            """SELECT name FROM labels JOIN genres ON id = genre_id
+            WHERE artist_id = ? AND accepted = ? ORDER BY position""",
+            *(artist_id, accepted),
+        )
+        return [name for (name,) in rows]
+
+    def _genres_of(self, artist_id: int) -> str:
+        own, guessed = (self._labels_of(artist_id, accepted=flag) for flag in (False, True))
+        return ", ".join(Artist("", tuple(own), tuple(guessed), 0).marked_genres) or "no genre"
+
+    def _holdings(self, artist_id: int) -> str:
+        pages = self._database.value(
+            f"""SELECT count(*) FROM links JOIN pages ON id = page_id
+            WHERE artist_id = ? AND {HAS_TEXT}""",
+            artist_id,
+        )
+        return f"{self._genres_of(artist_id)} and {counted(pages, 'page(s)')}"
+
+    def _drop_guesses(self, artist_id: int) -> None:
+        sql = "DELETE FROM labels WHERE artist_id = ? AND accepted RETURNING 1"
+        if self._database.rows(sql, artist_id):
             self._genres.forget_unused()
 
-    def _replace_labels(self, name: str, genres: Iterable[str], *, accepted: bool) -> None:
-        with self._database.transaction() as connection:
-            artist_id = self.id_of(name)
-            connection.execute(
-                "DELETE FROM labels WHERE artist_id = ? AND accepted >= ?", (artist_id, accepted)
-            )
+    def _replace_labels(self, artist_id: int, genres: Iterable[str], *, accepted: bool) -> None:
+        with self._history.recording() as edit:
+            before = self._genres_of(artist_id)
+            self._database.rows("DELETE FROM labels WHERE artist_id = ?", artist_id)
             self._append_labels(artist_id, genres, accepted=accepted)
             self._genres.forget_unused()
+            if (after := self._genres_of(artist_id)) != before:
+                edit.say(f"Changed “{self._name_of(artist_id)}” from {before} to {after}.")
 
     def _append_labels(self, artist_id: int, genres: Iterable[str], *, accepted: bool) -> None:
         # Typing a genre that was only accepted makes it the user's own, after their others.

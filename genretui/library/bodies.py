@@ -53,8 +53,9 @@ class Bodies:
         return packed
 
     def discard_if_unused(self, digest: str | None) -> None:
-        self._database.rows(
-            """DELETE FROM bodies
-            WHERE digest = ?1 AND NOT EXISTS (SELECT 1 FROM pages WHERE digest = ?1)""",
-            digest,
-        )
+        """At the end of the transaction, when the history has said which bodies it needs."""
+        sql = """DELETE FROM bodies WHERE digest = ?1
+            AND NOT EXISTS (SELECT 1 FROM pages WHERE digest = ?1)
+            AND NOT EXISTS (SELECT 1 FROM history_bodies WHERE digest = ?1)"""
+        with self._database.transaction():
+            self._database.before_commit(lambda: self._database.rows(sql, digest))

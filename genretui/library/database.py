@@ -2,8 +2,8 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -29,8 +29,17 @@ _FAILURES = (sqlite3.DatabaseError, UnicodeEncodeError)
 class Database:
     """Belongs to the thread that opened it."""
 
-    def __init__(self, path: Path, *, create: bool) -> None:
+    def __init__(
+        self, path: Path, *, create: bool, upgrade: Callable[["Database", int], None] | None = None
+    ) -> None:
+        """`upgrade` ends the migration of an older library, and is told its format."""
         self.path = path
+        self.durable = True
+        """Whether a change waits for the disk. A library that is thrown away need not."""
+        self._upgrade = upgrade
+        self._before_commit: list[Callable[[], object]] = []
+        self._after_transaction: list[Callable[[], object]] = []
+        self._unlocked_state: object = None
         if path.is_file() and path.stat().st_size == 1:  # SQLite would take it for empty.
             raise LibraryError(f"{path} {_FOREIGN}.")
         self._causes = _CAUSES
@@ -96,28 +105,43 @@ class Database:
         ):
             return blob.read()
 
+    def define(self, name: str, function: Callable[..., Any]) -> None:
+        """Lets SQL call a function."""
+        self._connection.create_function(name, -1, function)
+
+    def before_commit(self, step: Callable[[], object]) -> None:
+        self._before_commit.append(step)
+
+    def after_transaction(self, step: Callable[[], object]) -> None:
+        """Whether it commits or not."""
+        self._after_transaction.append(step)
+
+    def check_writable(self) -> None:
+        with self.rehearsal():
+            self.rows("UPDATE settings SET value = value WHERE name = 'revision'")
+
     @contextmanager
     def transaction(self, *, revise: bool = True) -> Iterator[sqlite3.Connection]:
-        """All or nothing. One inside another joins it. A change moves the revision on."""
-        connection = self._connection
-        if connection.in_transaction:
-            yield connection
+        """All or nothing. One inside another joins it. Unless `revise` is off, as for caches, a
+        change moves the revision on and is on disk when the transaction ends."""
+        if self._connection.in_transaction:
+            yield self._connection
             return
-        with self._plain_errors(), connection:
-            connection.execute("BEGIN IMMEDIATE")
-            changes = connection.total_changes
-            yield connection
-            if revise and connection.total_changes != changes:
-                connection.execute("UPDATE settings SET value = value + 1 WHERE name = 'revision'")
+        waits = "OFF" if not self.durable else "FULL" if revise else "NORMAL"
+        self.rows(f"PRAGMA synchronous = {waits}")
+        with self._outermost("BEGIN IMMEDIATE", revise=revise):
+            yield self._connection
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:
         """A transaction that is always rolled back."""
         with self.transaction(revise=False) as connection:
             connection.execute("SAVEPOINT rehearsal")
+            before, after = len(self._before_commit), len(self._after_transaction)
             try:
                 yield
             finally:
+                self._end_steps(before, after)
                 if connection.in_transaction:  # A full disk may have ended it.
                     connection.execute("ROLLBACK TO rehearsal")
 
@@ -127,16 +151,11 @@ class Database:
         if self._connection.in_transaction:
             yield
             return
-        if not self.revision:
-            # A library that never held anything has nothing to lose in a power cut, so its first
-            # load does not wait for the disk. It is still all or nothing if the program is killed.
-            self.rows("PRAGMA synchronous = OFF")
         self._empty_log()
         try:
             yield
         finally:
             self._empty_log()
-            self.rows("PRAGMA synchronous = NORMAL")
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -144,9 +163,23 @@ class Database:
         if self._connection.in_transaction:
             yield
             return
-        with self._plain_errors(), self._connection:
-            self._connection.execute("BEGIN")
-            yield
+        try:
+            with self._outermost("BEGIN", revise=False):
+                yield
+        except GenretuiError:
+            self._check_unchanged()
+            raise
+        self._check_unchanged()
+
+    def copy_to(self, path: Path) -> None:
+        """By SQLite's own backup, which takes in the log and is safe beside a writer."""
+        with self.snapshot(), closing(sqlite3.connect(path)) as copy:
+            self.rows("SELECT count(*) FROM settings")  # Starts the snapshot.
+            try:
+                copy.execute("PRAGMA journal_mode = OFF")
+                self._connection.backup(copy)
+            except sqlite3.OperationalError as error:
+                raise OSError(0, str(error)) from error
 
     @contextmanager
     def impatient(self) -> Iterator[None]:
@@ -157,6 +190,36 @@ class Database:
         finally:
             self.rows(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
 
+    @contextmanager
+    def _outermost(self, begin: str, *, revise: bool) -> Iterator[None]:
+        connection = self._connection
+        try:
+            with self._plain_errors(), connection:
+                connection.execute(begin)
+                changes = connection.total_changes
+                yield
+                for step in self._before_commit:  # A step may add more.
+                    step()
+                if revise and connection.total_changes != changes:
+                    self.rows("UPDATE settings SET value = value + 1 WHERE name = 'revision'")
+        finally:
+            self._end_steps(0, 0)
+
+    def _end_steps(self, before: int, after: int) -> None:
+        """Drops or runs the steps that were added since the lists had these lengths."""
+        del self._before_commit[before:]
+        while len(self._after_transaction) > after:
+            self._after_transaction.pop()()
+
+    def _file_state(self) -> object:
+        status = self.path.stat()
+        return status.st_mtime_ns, status.st_size
+
+    def _check_unchanged(self) -> None:
+        """A reader that can take no lock may have seen half of another program's change."""
+        if self._unlocked_state and self._unlocked_state != self._file_state():
+            raise LibraryError(f"Another program changed {self.path} meanwhile. Try again.")
+
     def _connect(self) -> sqlite3.Connection:
         """Even a reader makes files beside a library in WAL mode. Where it may not, or the disk
         has no room, it can do without them as long as no writer has left a log."""
@@ -166,6 +229,7 @@ class Database:
         frozen = f"{path.as_uri()}?mode=ro&immutable=1"
         is_locked = path.exists() and not all(os.access(p, os.W_OK) for p in (path, path.parent))
         if is_locked and not log.exists():
+            self._unlocked_state = self._file_state()
             return connect(frozen)
         connection = connect(path)
         try:
@@ -176,6 +240,7 @@ class Database:
             if error.sqlite_errorcode not in _NO_ROOM or has_log:
                 raise
             self._causes = {**_CAUSES, sqlite3.SQLITE_READONLY: _CAUSES[sqlite3.SQLITE_FULL]}
+            self._unlocked_state = self._file_state()
             return connect(frozen)
         return connection
 
@@ -190,14 +255,20 @@ class Database:
         if stored_format == 0 and not create:
             raise no_library(self.path)
         self.rows("PRAGMA foreign_keys = ON")
-        self.rows("PRAGMA synchronous = NORMAL")
+        self.rows("PRAGMA recursive_triggers = ON")  # The history must see what REPLACE deletes.
+        self.rows("PRAGMA fullfsync = ON")  # Without it, macOS does not wait for the drive.
         if stored_format == 0:
             self.rows("PRAGMA page_size = 16384")
             # Of two programs that make the library at once, SQLite turns one away here.
             with suppress(LibraryError):
                 self.rows("PRAGMA journal_mode = WAL")
         if stored_format < len(MIGRATIONS):
-            self._migrate()
+            try:
+                self._migrate()
+            except LibraryError as error:
+                if _code(error.__cause__) != sqlite3.SQLITE_READONLY or not stored_format:
+                    raise
+                self._migrate_a_copy()
 
     def _checked_format(self) -> int:
         owner: int = self.value("PRAGMA application_id")
@@ -212,11 +283,24 @@ class Database:
     def _migrate(self) -> None:
         with self.transaction(revise=False) as connection:
             # Read again under the lock: another program may have got here first.
-            for migration in MIGRATIONS[self._checked_format() :]:
+            stored_format = self._checked_format()
+            for migration in MIGRATIONS[stored_format:]:
                 for statement in migration:
                     connection.execute(statement)
+            if stored_format and self._upgrade:
+                self._upgrade(self, stored_format)
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    def _migrate_a_copy(self) -> None:
+        """An older library that is read-only is read through a temporary copy."""
+        copy = sqlite3.connect("", isolation_level=None)
+        with self._plain_errors(), closing(self._connection):
+            self._connection.backup(copy)
+        self._connection = copy
+        self.rows("PRAGMA foreign_keys = ON")
+        self._migrate()
+        self.rows("PRAGMA query_only = ON")
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:
@@ -230,8 +314,14 @@ class Database:
             raise error  # A bug of ours.
         if isinstance(error, UnicodeEncodeError):
             return InputError(f"{error.object[:60]!a} holds bytes that are not text.")
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        return LibraryError(f"{self.path} {self._causes.get(code, f'cannot be used: {error}')}.")
+        if "user-defined function" in str(error):  # SQLite swallowed a Ctrl-C in the recorder.
+            raise KeyboardInterrupt from error
+        cause = self._causes.get(_code(error), f"cannot be used: {error}")
+        return LibraryError(f"{self.path} {cause}.")
+
+
+def _code(error: BaseException | None) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
 
 
 def no_library(path: Path) -> LibraryError:

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 from genretui.core.errors import InputError, NotFoundError
 from genretui.core.pages import TEXT_TYPES, Origin, Outcome, Page, PageLink
-from genretui.core.urls import checked_url
+from genretui.core.urls import checked_url, masked
 from genretui.library.bodies import Bodies, Packed, Packer, unpack
 from genretui.library.database import Database
+from genretui.library.history import History
+from genretui.library.schema import UNSHARED_PAGES
 
 HAS_TEXT = f"outcome = '{Outcome.KEPT}' AND digest IS NOT NULL AND doc_type IN {TEXT_TYPES}"
 """Over links joined to pages: the pages that make an artist's document."""
@@ -16,11 +18,12 @@ PAGE_KEY = "digest || content_type"
 _DIGEST_LENGTH = 32
 
 _DETAILS = "digest, content_type, doc_type, final_url, status, fetched_at, etag, last_modified"
-# Where an artist is given a page that it has, a drop wins, then a kept page, then any answer.
+# Where an artist is given a page that it has, and has not kept or dropped it, a kept or
+# dropped link wins, and then any answer.
 _BETTER_LINK_WINS = f"""ON CONFLICT DO UPDATE
     SET (origin, outcome, reason, source)
         = (excluded.origin, excluded.outcome, excluded.reason, excluded.source)
-    WHERE outcome NOT IN ('{Outcome.DROPPED}', excluded.outcome) AND (
+    WHERE outcome NOT IN ('{Outcome.KEPT}', '{Outcome.DROPPED}', excluded.outcome) AND (
         excluded.outcome IN ('{Outcome.KEPT}', '{Outcome.DROPPED}')
         OR (outcome = '{Outcome.PENDING}' AND excluded.outcome != '{Outcome.REJECTED}')
     )"""
@@ -39,9 +42,10 @@ def split_page_key(key: str) -> tuple[str, str]:
 
 
 class Pages:
-    def __init__(self, database: Database, bodies: Bodies) -> None:
+    def __init__(self, database: Database, bodies: Bodies, history: History) -> None:
         self._database = database
         self._bodies = bodies
+        self._history = history
         self._packer = Packer()
 
     def links(self, artist_id: int) -> list[PageLink]:
@@ -79,6 +83,10 @@ class Pages:
             f"SELECT id, digest, content_type, fetched_at FROM pages WHERE {match}",
             digest if url is None else url,
         )
+        if not rows and url and ":***@" in url:  # A dump masks passwords.
+            sql = "SELECT url FROM pages WHERE instr(url, '@')"
+            whole = [whole for (whole,) in self._database.rows(sql) if masked(whole) == url]
+            return self.held(whole[0], None) if whole else None
         return HeldPage(*rows[0]) if rows else None
 
     def store(self, page: Page, packed: Packed | None = None) -> int:
@@ -150,7 +158,7 @@ class Pages:
         """A URL from the user, taken as given. Only `revive` brings back one that was dropped.
         Says whether anything changed."""
         url = checked_url(url)
-        with self._database.transaction():
+        with self._history.recording() as edit:
             page = self.held(url, None)
             page_id = page.id if page else self.insert(Page(url), None)
             before = self._database.value(
@@ -159,24 +167,28 @@ class Pages:
             if before == Outcome.KEPT or not (revive or before in (None, Outcome.REJECTED)):
                 return False
             outcome = Outcome.KEPT if page and page.digest else Outcome.PENDING
-            return bool(
-                self._database.rows(
-                    """INSERT INTO links VALUES (?1, ?2, ?3, ?4, '', '')
-                    ON CONFLICT DO UPDATE SET (origin, outcome, reason, source) = (?3, ?4, '', '')
-                    WHERE (origin, outcome) != (?3, ?4) RETURNING 1""",
-                    *(artist_id, page_id, Origin.GIVEN.value, outcome.value),
-                )
+            changed = self._database.rows(
+                """INSERT INTO links VALUES (?1, ?2, ?3, ?4, '', '')
+                ON CONFLICT DO UPDATE SET (origin, outcome, reason, source) = (?3, ?4, '', '')
+                WHERE (origin, outcome) != (?3, ?4) RETURNING 1""",
+                *(artist_id, page_id, Origin.GIVEN.value, outcome.value),
             )
+            if changed and not edit.description:
+                edit.say(f"Gave “{self._name_of(artist_id)}” the page {url}.")
+            return bool(changed)
 
     def drop(self, artist_id: int, page_id: int) -> None:
         """Take a page out of an artist's document, so that no crawl or import brings it back."""
-        with self._database.transaction():
+        with self._history.recording() as edit:
             if not self._database.rows(
                 """UPDATE links SET outcome = ?, reason = ''
                 WHERE artist_id = ? AND page_id = ? RETURNING 1""",
                 *(Outcome.DROPPED.value, artist_id, page_id),
             ):
                 raise InputError("The artist does not have that page.")
+            [link] = (link for link in self.links(artist_id) if link.page_id == page_id)
+            page = link.url or link.source or "a page"
+            edit.say(f"Dropped {page} from “{self._name_of(artist_id)}”.")
 
     def keepers(self, page_id: int) -> set[int]:
         """The artists whose document the page is part of."""
@@ -210,12 +222,12 @@ class Pages:
     def release(self, artist_id: int) -> None:
         """Delete the pages that only this artist has."""
         for (digest,) in self._database.rows(
-            """DELETE FROM pages WHERE id IN (SELECT page_id FROM links WHERE artist_id = ?1)
-            AND NOT EXISTS (SELECT 1 FROM links WHERE page_id = pages.id AND artist_id != ?1)
-            RETURNING digest""",
-            artist_id,
+            f"DELETE FROM pages WHERE {UNSHARED_PAGES} RETURNING digest", artist_id
         ):
             self._bodies.discard_if_unused(digest)
+
+    def _name_of(self, artist_id: int) -> str:
+        return str(self._database.value("SELECT name FROM artists WHERE id = ?", artist_id))
 
     def _put_body(self, page: Page, packed: Packed | None) -> tuple[object, ...]:
         """Returns the values for `_DETAILS`."""

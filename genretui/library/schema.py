@@ -84,6 +84,9 @@ _FORMAT_2 = (
         PRIMARY KEY (digest, edit_id)
     ) WITHOUT ROWID""",
     "CREATE INDEX history_bodies_by_edit ON history_bodies (edit_id)",
+    # The user's additions to the genre tree, as they were typed.
+    "CREATE TABLE genre_aliases (name TEXT PRIMARY KEY, genre TEXT NOT NULL) WITHOUT ROWID",
+    "CREATE TABLE genre_parents (name TEXT PRIMARY KEY, genre TEXT NOT NULL) WITHOUT ROWID",
     # The text that last came from each imported file, under a hash of the file's place.
     """CREATE TABLE locations (
         artist_id INTEGER NOT NULL REFERENCES artists ON DELETE CASCADE,
@@ -121,6 +124,8 @@ _FORMAT_2 = (
 MIGRATIONS: tuple[tuple[str, ...], ...] = (_FORMAT_1, _FORMAT_2)
 
 PLAIN_TABLES: tuple[str, ...] = (
+    "genre_aliases",
+    "genre_parents",
     "locations",
     "tracks",
     "tag_labels",
@@ -143,3 +148,7 @@ USER_TABLES = (
     *PLAIN_TABLES,
 )
 """What the history tracks. A table comes after those that it references."""
+
+UNSHARED_PAGES = """id IN (SELECT page_id FROM links WHERE artist_id = ?1)
+    AND NOT EXISTS (SELECT 1 FROM links WHERE page_id = pages.id AND artist_id != ?1)"""
+"""Over pages: those that only the given artist has."""

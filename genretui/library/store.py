@@ -1,28 +1,38 @@
 """The library as one object."""
 
 from collections import defaultdict
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from genretui.core.artists import Document
 from genretui.core.errors import LibraryError
 from genretui.core.settings import METHODS, checked_choice
-from genretui.library import undo
 from genretui.library.artists import Artists
 from genretui.library.bodies import Bodies
 from genretui.library.cache import Cache
 from genretui.library.database import Database, no_library
 from genretui.library.genres import Genres
+from genretui.library.history import Edit, History
 from genretui.library.pages import HAS_TEXT, PAGE_KEY, Pages
 from genretui.library.tracks import Tracks
+from genretui.library.upgrade import upgrade
 
 
 def default_library_path() -> Path:
-    from platformdirs import user_data_path
+    return user_folder("data") / "library.db"
 
-    return user_data_path("genretui", appauthor=False) / "library.db"
+
+def user_folder(kind: Literal["data", "config", "log"]) -> Path:
+    """Where the system has genretui keep such files."""
+    import platformdirs
+
+    with suppress(RuntimeError, KeyError, OSError):
+        folder: Path = getattr(platformdirs, f"user_{kind}_path")("genretui", appauthor=False)
+        if folder.is_absolute():
+            return folder
+    raise LibraryError("You have no home folder. Set HOME, or name a library with --library.")
 
 
 class Library:
@@ -38,11 +48,12 @@ class Library:
                 raise LibraryError(f"Cannot make {self.path}: {error.strerror}.") from error
         elif not self.path.is_file():
             raise no_library(self.path)
-        self.database = Database(self.path, create=create)
+        self.database = Database(self.path, create=create, upgrade=upgrade)
         self.bodies = Bodies(self.database)
-        self.pages = Pages(self.database, self.bodies)
-        self.genres = Genres(self.database)
-        self.artists = Artists(self.database, self.genres, self.pages)
+        self.history = History(self.database, self.bodies)
+        self.pages = Pages(self.database, self.bodies, self.history)
+        self.genres = Genres(self.database, self.history)
+        self.artists = Artists(self.database, self.genres, self.pages, self.history)
         self.tracks = Tracks(self.database)
         self.cache = Cache(self.database)
 
@@ -70,22 +81,29 @@ class Library:
 
     @method.setter
     def method(self, method: str) -> None:
-        with self.database.transaction() as connection:
-            connection.execute(
-                "UPDATE settings SET value = ?1 WHERE name = 'method' AND value != ?1",
-                (checked_choice(method, METHODS, "method"),),
-            )
+        method = checked_choice(method, METHODS, "method")
+        with self.undoable() as edit:
+            if method != (before := self.method):
+                self.database.rows("UPDATE settings SET value = ? WHERE name = 'method'", method)
+                edit.say(f"Changed the extraction method from {before} to {method}.")
 
     def transaction(self) -> AbstractContextManager[object]:
-        """Make several edits all or nothing."""
+        """All or nothing. Any edits inside become one entry of the history."""
         return self.database.transaction()
 
-    def undoable(self) -> AbstractContextManager[undo.Undo]:
-        """A transaction that `undo` can reverse later."""
-        return undo.recording(self.database)
+    def undoable(
+        self, description: str = "", *, bulk: bool = False
+    ) -> AbstractContextManager[Edit]:
+        """A transaction that is one entry of the history, whatever is written in it. `bulk` is
+        faster for one that adds thousands of rows."""
+        return self.history.recording(description, bulk=bulk)
 
-    def undo(self, edit: undo.Undo) -> None:
-        undo.reverse(self.database, edit)
+    def undo(self, edit: Edit | None = None) -> str:
+        """Reverses an edit, by default the newest, and says what it did."""
+        return self.history.undo(edit)
+
+    def redo(self) -> str:
+        return self.history.redo()
 
     def documents(self) -> list[Document]:
         """One for every artist, in the order of their keys."""

@@ -2,20 +2,24 @@
 
 import csv
 from collections.abc import Iterable
+from io import TextIOWrapper
 from typing import IO
 
 from genretui.core.cells import guarded
 from genretui.core.names import printable
+from genretui.core.urls import masked
 
 
 def write_csv(rows: Iterable[Iterable[object]], file: IO[str]) -> None:
     """The header is the first row. Numbers stay numbers, and `None` is an empty cell."""
     on_terminal = file.isatty()
+    if isinstance(file, TextIOWrapper) and not on_terminal and "utf" not in file.encoding.lower():
+        file.reconfigure(encoding="utf-8")  # A code page would lose most of the world's names.
 
     def safe(cell: object) -> object:
         if not isinstance(cell, str):
             return cell
-        return guarded(printable(cell) if on_terminal else cell)
+        return guarded(printable(cell) if on_terminal else masked(cell))
 
     for row in rows:
         cells = [safe(cell) for cell in row]

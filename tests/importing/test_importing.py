@@ -69,12 +69,12 @@ def test_genres_go_after_an_artists_own_unless_relabelled(library):
     assert library.revision == revision
 
 
-def test_a_listed_genre_outranks_an_accepted_one(library):
+def test_a_listed_genre_replaces_the_guesses(library):
     library.artists.add("A")
     library.artists.accept("A", ["pop", "soul"])
     imported(library, {"artist": "A", "genres": ["soul"]})
     (artist,) = library.artists.all()
-    assert (artist.genres, artist.accepted) == (("soul",), ("pop",))
+    assert (artist.genres, artist.accepted) == (("soul",), ())
 
 
 def test_spellings_of_one_genre_are_one_genre(library):
@@ -88,6 +88,7 @@ def test_a_new_text_for_a_url_replaces_the_old(library):
     summary = imported(library, {"artist": "A", "url": URL, "content": "new"})
     assert [page.body for page in pages(library, "A")] == [b"new"]
     assert (summary.pages_added, summary.pages_changed) == (0, 1)
+    library.history.clear()
     assert library.database.value("SELECT count(*) FROM bodies") == 1
 
 

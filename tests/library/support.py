@@ -65,7 +65,8 @@ def everything(library):
         for artist in library.artists.all()
         for name in [artist.name]
     }
-    return library.method, library.genres.all(), artists
+    additions = library.genres.aliases(), library.genres.parents()
+    return library.method, library.genres.all(), artists, additions
 
 
 def fill(library):

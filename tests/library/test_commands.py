@@ -21,7 +21,7 @@ def own_library():
 
 
 def test_add_list_rename_merge_and_remove():
-    assert run("add", "AC/DC", "--genre", "Rock").stderr == "Added “AC/DC”.\n"
+    assert run("add", "AC/DC", "--genre", "Rock").stderr == "Added “AC/DC” as Rock.\n"
     assert run("add", "ac/dc", "--genre", "rock").stderr == "Nothing new for “ac/dc”.\n"
     run("add", "ACDC", "--genre", "Pop")
     run("add", "ACDC", "--genre", "Metal", "--relabel")
@@ -40,10 +40,10 @@ def test_a_typed_url_revives_a_dropped_page(own_library):
 
 
 def test_the_list_shows_names_as_typed_and_marks_accepted_genres(own_library):
-    own_library.artists.add("Loud [/b] Club\x1b[2J", ["[pop]"])
-    own_library.artists.accept("Loud [/b] Club\x1b[2J", ["Ska"])
+    own_library.artists.add("Loud [/b] Club\x1b[2J")
+    own_library.artists.accept("Loud [/b] Club\x1b[2J", ["[pop]", "Ska"])
     line = run("list").stdout.splitlines()[-1]
-    assert " ".join(line.split()) == "Loud [/b] Club\ufffd[2J [pop], Ska (accepted) 0"
+    assert " ".join(line.split()) == "Loud [/b] Club\ufffd[2J [pop] (guess), Ska (guess) 0"
 
 
 def test_genres():
@@ -53,7 +53,7 @@ def test_genres():
     assert "no genre “nope”" in run("genres", "merge", "Blues", "nope", "X", status=1).stderr
     expected = [{"genre": "Hip Hop", "artists": 3}, {"genre": "Blues", "artists": 1}]
     assert run_json("genres") == run_json("genres", "list") == expected
-    assert run("genres").stdout.splitlines()[2].split() == ["Hip", "Hop", "3"]
+    assert run("genres").stdout.splitlines()[2].split() == ["Hip", "Hop", "3", "Hip", "Hop"]
 
 
 def test_a_dump_to_stdout():

@@ -75,7 +75,7 @@ def test_kill_during_an_import(before):
 def test_kill_during_the_first_import():
     with unfinished_import("new.db") as process:
         process.kill()
-    assert contents("new.db") == ("auto", [], {})
+    assert contents("new.db") == ("auto", [], {}, ({}, {}))
     run("--library", "new.db", "add", "Nas")
 
 
@@ -129,7 +129,7 @@ def test_a_failed_import_gives_its_space_back(library):
 def test_a_full_disk_during_a_dump():
     run("import", write("big.jsonl", big_rows(20)))
     old = write("out/dump.jsonl", "old")
-    status, _, message = finish("dump", old, before=limited(FSIZE=100_000))
+    status, _, message = finish("dump", old, "--force", before=limited(FSIZE=100_000))
     assert (status, message) == (1, f"Error: Cannot write {old}: File too large.\n")
     assert (list(old.parent.iterdir()), old.read_text()) == ([old], "old")
 

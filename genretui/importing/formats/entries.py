@@ -32,6 +32,8 @@ class Entry:
     location: str = ""
     """The file or the part of a page that the text came from. A new text there replaces it."""
     lookups: Mapping[str, str] = field(default_factory=dict)
+    record: tuple[str, Mapping[str, object]] | None = None
+    """In a dump, a table's name and a row of it. Then the artist may be blank."""
 
 
 @dataclass

@@ -7,13 +7,15 @@ from collections.abc import Iterable, Iterator
 from io import BytesIO
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from genretui.core import cells
+from genretui.core.crawling import LookupResult
 from genretui.core.errors import GenretuiError, InputError
 from genretui.core.limits import MAX_LINE_BYTES, MAX_PAGE_BYTES
 from genretui.core.pages import Origin, Outcome, Page, doc_type_of
 from genretui.core.settings import METHODS, checked_choice
-from genretui.core.urls import checked_url
+from genretui.core.urls import checked_url, masked
 from genretui.importing.files import check_size, content_type_of
 from genretui.importing.formats.entries import Entry, ImportContext, fault, place_of
 from genretui.importing.formats.players import json_tracks
@@ -34,6 +36,8 @@ _SYNONYMS = {
     "text": "content",
 }
 _UTF8_LABEL = re.compile(r"[^;]*;\s*charset=\"?utf-8\"?", re.IGNORECASE)
+_SETTLED = (Outcome.FAILED, Outcome.BARRED, Outcome.REJECTED, Outcome.DROPPED)
+_END_OF_TIME = 2**35  # Past the year 3000, where some systems' clocks end.
 _TOO_DEEP = "The row is nested too deeply."
 _BETWEEN_ROWS = re.compile(r"[\s,\[\]\ufeff\x1a]*")
 
@@ -122,6 +126,9 @@ def _entry(place: str, path: Path, typed: object, context: ImportContext) -> Ent
     if row.keys() == {"method"}:
         context.method = checked_choice(_text(row, "method"), METHODS, "method")
         return None
+    if "table" in row and isinstance(row.get("row"), dict):
+        fields = {name: value for name, value in row["row"].items() if value is not None}
+        return Entry(place, _text(row, "artist"), record=(_text(row, "table"), fields))
     if "artist" not in row:
         raise InputError("The row has no “artist”.")
     entry = Entry(place, _text(row, "artist"), _genres(row, "genres"), _genres(row, "accepted"))
@@ -129,6 +136,8 @@ def _entry(place: str, path: Path, typed: object, context: ImportContext) -> Ent
         if not isinstance(row["lookups"], dict):
             raise InputError("“lookups” must be an object.")
         entry.lookups = {wiki: _text(row["lookups"], wiki) for wiki in row["lookups"]}
+        for text in entry.lookups.values():
+            LookupResult.from_json(text)
     body, content_type = _content(row)
     if "outcome" in row and "origin" in row:
         _restore_link(entry, row, body, content_type)
@@ -168,6 +177,11 @@ def _restore_link(entry: Entry, row: Row, body: bytes | None, content_type: str)
     status, fetched_at = optional("status"), optional("fetched_at")
     if status and not re.fullmatch(r"[0-9]{1,3}", status):
         raise InputError("“status” must be an HTTP status.")
+    if fetched_at and not 0 <= float(fetched_at) < _END_OF_TIME:
+        raise InputError("“fetched_at” must be a time, in seconds since 1970.")
+    for key in ("url", "final_url"):
+        if key in row:
+            _check_stored_url(_text(row, key), is_settled=row["outcome"] in _SETTLED)
     entry.page = Page(
         url=optional("url"),
         body=body,
@@ -180,6 +194,16 @@ def _restore_link(entry: Entry, row: Row, body: bytes | None, content_type: str)
     )
     entry.origin, entry.outcome = Origin(row["origin"]), Outcome(row["outcome"])
     entry.reason, entry.source = _text(row, "reason"), _text(row, "source")
+
+
+def _check_stored_url(url: str, *, is_settled: bool) -> None:
+    """A crawl also notes the links and redirects that it would not follow, such as to ftp."""
+    try:
+        urlsplit(url)
+    except ValueError:
+        is_settled = False
+    if not is_settled and checked_url(url).partition("://")[0] != url.partition("://")[0].lower():
+        raise InputError(f"“{masked(url)}” is not an http or https URL.")
 
 
 def _web_url(url: str) -> str | None:

@@ -121,6 +121,8 @@ def _entry(place: str, path: Path, row: Row, columns: Columns, context: ImportCo
         accepted=[genre for cell in values("accepted") for genre in cells.split(cell)],
         urls=[url for cell in values("url") for url in _BETWEEN_URLS.split(cell)],
     )
+    if entry.genres:  # As when the user has filled in the blanks of `list --csv`.
+        entry.accepted = ()
     if files := values("file"):
         entry.source = files[0]
         file = path.parent / files[0].replace("\\", "/")

@@ -1,13 +1,13 @@
 """The app's changes to a library. They run in a worker, where waiting for the lock does no harm."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from genretui.actions import edits
 from genretui.core.imports import counted
 from genretui.core.results import Classification
-from genretui.library.undo import Undo
 from genretui.ui.workers.worker import Hand
 
 
@@ -15,23 +15,13 @@ from genretui.ui.workers.worker import Hand
 class Edits(Hand):
     """Each edit returns what it did, in words for the user."""
 
-    _history: list[tuple[str, Undo]] = field(default_factory=list)
-
     def undoably(self, edit: Callable[[Self], str]) -> str:
-        with self.library.undoable() as undo:
-            done = edit(self)
-        if not undo.steps:
-            return done
-        self._history.append((done, undo))
-        return f"{done} Press u to undo."
+        with self.library.undoable() as entry:
+            done = entry.description = edit(self)
+        return f"{done} Press u to undo." if entry.id else done
 
     def undo(self) -> str:
-        if not self._history:
-            return "There is nothing to undo."
-        done, undo = self._history[-1]
-        self.library.undo(undo)
-        self._history.pop()
-        return f"Undone: {done}"
+        return edits.undo(self.library)
 
     def add(self, name: str, genres: Sequence[str], urls: Sequence[str]) -> str:
         known = self.library.artists.find(name)
