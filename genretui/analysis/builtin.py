@@ -1,17 +1,27 @@
-"""Loading the built-in model."""
+"""The built-in model's weights, and what it reads in a library's artists."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from zipfile import BadZipFile
 
 import numpy as np
 
+from genretui.analysis.array_cache import ArrayCache, array_json, json_array
+from genretui.analysis.caching import code_key, extraction_key, key_of
+from genretui.analysis.corpus import PageKeys
+from genretui.analysis.snapshot import Snapshot
 from genretui.core.errors import InputError
+from genretui.core.progress import Progress
 from genretui.engine.builtin.model import BuiltinModel, Guesses
 
 WEIGHTS = Path(__file__).parents[1] / "genres" / "weights.npz"
+_DOCUMENTS_AT_ONCE = 200
+
+# The newest guesses, by `guesses_key`. They depend on pages alone, so a new label keeps them.
+_newest: dict[str, tuple[list[PageKeys], Guesses]] = {}
 
 
 def weights_path() -> Path:
@@ -20,11 +30,11 @@ def weights_path() -> Path:
 
 
 def builtin_model() -> BuiltinModel:
-    return _load(weights_path())
+    return _load_model(weights_path())
 
 
 @cache
-def _load(path: Path) -> BuiltinModel:
+def _load_model(path: Path) -> BuiltinModel:
     try:
         with np.load(path) as arrays:
             return BuiltinModel(dict(arrays))
@@ -34,3 +44,44 @@ def _load(path: Path) -> BuiltinModel:
 
 def guess_texts(texts: Iterable[str]) -> Guesses:
     return builtin_model().read(texts)
+
+
+def guesses_key(snapshot: Snapshot) -> str:
+    """Changes with the weights and the code that turn pages into guesses."""
+    weights = builtin_model().arrays["biases"].tobytes()
+    return key_of(snapshot.method, weights, extraction_key(), code_key("engine/builtin"))
+
+
+def guess_library(snapshot: Snapshot) -> Guesses:
+    """A row for each artist. Only those whose pages have changed are read."""
+    key, wanted = guesses_key(snapshot), [document.page_keys for document in snapshot.documents]
+    cache = ArrayCache(snapshot.corpus.library.cache, "built-in guesses", 1)
+    held, guesses = _newest.get(key) or _load_guesses(cache, key)
+    if held != wanted:
+        row_of = {keys: row for row, keys in enumerate(held)}
+        missing = [keys for keys in dict.fromkeys(wanted) if keys not in row_of]
+        row_of.update((keys, row) for row, keys in enumerate(missing, len(held)))
+        fresh = guess_texts(document_texts(snapshot, missing, "Reading genres"))
+        guesses = Guesses.stacked([guesses, fresh]).rows([row_of[keys] for keys in wanted])
+        if missing and snapshot.corpus.is_whole:
+            cache.put(key, [json_array(wanted), *guesses.as_arrays()])
+    _newest.clear()
+    _newest[key] = wanted, guesses
+    return guesses
+
+
+def _load_guesses(cache: ArrayCache, key: str) -> tuple[list[PageKeys], Guesses]:
+    if (arrays := cache.get(key)) is None:
+        return [], guess_texts([])
+    page_keys = list(map(tuple, array_json(arrays[0])))
+    return page_keys, Guesses.from_arrays(builtin_model(), arrays[1:])
+
+
+def document_texts(snapshot: Snapshot, documents: Sequence[PageKeys], task: str) -> Iterator[str]:
+    """Each document's pages, joined."""
+    for start in range(0, len(documents), _DOCUMENTS_AT_ONCE):
+        batch = documents[start : start + _DOCUMENTS_AT_ONCE]
+        pages = iter(snapshot.page_texts.get([key for keys in batch for key in keys]))
+        for keys in batch:
+            yield "\n".join(page.text for page in islice(pages, len(keys)))
+        snapshot.corpus.on_progress(Progress(task, start + len(batch), len(documents)))

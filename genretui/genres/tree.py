@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from genretui.core.errors import InputError
@@ -22,6 +22,7 @@ _WEAK_HEADS = frozenset(
 )
 
 
+@lru_cache(4096)
 def spelling_key(name: str) -> str:
     """Equal for names that differ in case, accents, spaces, hyphens or the way of writing "and".
 

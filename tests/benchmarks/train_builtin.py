@@ -3,28 +3,37 @@
 from pathlib import Path
 
 import numpy as np
-from builtin_model.examples import held_out, labelled_examples, lexicon_examples, share_of, views
-from builtin_model.training import train
+from builtin_model.examples import (
+    held_out,
+    labelled_examples,
+    lexicon_examples,
+    share_of,
+    unlabelled_examples,
+    views,
+)
+from builtin_model.training import self_labelled, train
 from harness import parser
 
 from genretui.analysis.builtin import WEIGHTS
+from genretui.engine.builtin.model import BuiltinModel
 
 CALIBRATION_PARTS = 13
 
 
-def examples_of(data, *, hold_out):
-    """Those to learn from, and those of other artists, to calibrate on."""
-    is_scored = held_out(data) if hold_out else lambda _: False
-    whole = [example for example in labelled_examples(data) if not is_scored(example.artist)]
-    learning, calibrating = [], []
-    for example in whole:
-        is_spared = share_of(example.artist, CALIBRATION_PARTS) == 0
-        (calibrating if is_spared else learning).extend(views(example))
-    return [*learning, *lexicon_examples(learning)], calibrating
-
-
 def write_weights(data, path, *, hold_out):
-    np.savez(path, **train(*examples_of(data, hold_out=hold_out)))
+    """Trains twice: the first model labels the unlabelled texts for the second."""
+    is_scored = held_out(data) if hold_out else lambda _: False
+    labelled = labelled_examples(data)
+    unlabelled = [e for e in unlabelled_examples(data, labelled) if not is_scored(e.artist)]
+    learning, calibrating = [], []
+    for example in labelled:
+        if not is_scored(example.artist):
+            is_spared = share_of(example.artist, CALIBRATION_PARTS) == 0
+            (calibrating if is_spared else learning).extend(views(example))
+    learning += list(lexicon_examples(learning))
+    first = BuiltinModel(train(learning, calibrating))
+    learning += [view for example in self_labelled(first, unlabelled) for view in views(example)]
+    np.savez(path, **train(learning, calibrating))
 
 
 if __name__ == "__main__":

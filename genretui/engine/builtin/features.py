@@ -89,13 +89,15 @@ class Mentions:
     def rows(self, wanted: Ints | slice) -> "Mentions":
         return Mentions(self.best[wanted], self.total[wanted])
 
-    def vectors(self) -> csr_array:
-        return _unit_rows(self.total.sqrt(), slack=1)
+    def vectors(self, above: csr_array) -> csr_array:
+        """A mention also counts for the genres above it."""
+        return _unit_rows((self.total @ above).sqrt(), slack=1)
 
-    def signals(self, above: csr_array) -> list[csr_array]:
+    def signals(self, above: csr_array, families: csr_array) -> list[csr_array]:
         """Evidence for each genre that means the same whichever genre it is.
 
-        `above` is genres x genres, and marks each genre's ancestors and itself.
+        `above` is genres x genres, and marks each genre's ancestors and itself. `families` is
+        genres x families.
         """
         shares = _unit_rows(self.total.sqrt(), slack=0.5).power(2)
         return [
@@ -106,4 +108,6 @@ class Mentions:
             shares.sqrt(),
             (shares @ above).sqrt(),
             (shares @ above.T).sqrt(),
+            ((shares @ families).sqrt() @ families.T),
+            ((shares @ families) @ families.T),
         ]

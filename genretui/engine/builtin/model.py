@@ -9,7 +9,8 @@ regressions, fitted on artists that training never saw, turn sums of shares into
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -44,7 +45,9 @@ class BuiltinModel:
             (np.ones(arrays["above"].shape[1], np.float32), tuple(arrays["above"]))
         )
         """Genres x genres: marks each genre's ancestors and itself."""
-        self.family_of: Ints = arrays["family_of"]
+        marks = arrays["family_of"][:, None] == np.arange(len(self.families))
+        self.in_family = csr_array(marks.astype(np.float32))
+        """Genres x families."""
 
     def read(self, texts: Iterable[str]) -> "Guesses":
         """Each text's row depends on that text alone."""
@@ -72,7 +75,9 @@ class BuiltinModel:
         )
 
         mentions = guesses.mentions
-        named = mentions.vectors().toarray()[0] * (self.arrays["mention_embeddings"] @ direction)
+        named = mentions.vectors(self.above).toarray()[0] * (
+            self.arrays["mention_embeddings"] @ direction
+        )
         named += mentions.best.sign().toarray()[0] * self.direct_scores(mentions)[0] * slope
         for column in mentions.best.indices:
             name = self.genres[column].lower()
@@ -96,8 +101,10 @@ class BuiltinModel:
         return csr_array(marks)
 
     def direct_scores(self, mentions: Mentions) -> Singles:
-        signals = zip(self.arrays["signal_weights"], mentions.signals(self.above), strict=True)
-        scores: Singles = sum(weight * signal.toarray() for weight, signal in signals)
+        signals = zip(
+            self.arrays["signal_weights"], mentions.signals(self.above, self.in_family), strict=True
+        )
+        scores: Singles = reduce(add, (weight * signal for weight, signal in signals)).toarray()
         return scores
 
     @cached_property
@@ -120,10 +127,18 @@ class BuiltinModel:
         words = word_vectors(scan, self.arrays["idf"])
         used = np.flatnonzero(np.bincount(words.indices))
         vectors = words[:, used] @ self._word_embeddings(used)
-        vectors += mentions.vectors() @ self.arrays["mention_embeddings"]
-        styles_named = np.bincount(scan.rows[first[last > first]], minlength=len(texts))
+        vectors += mentions.vectors(self.above) @ self.arrays["mention_embeddings"]
+        styles_named = np.bincount(
+            scan.rows[first], self._is_sure_sign(scan, first, last), len(texts)
+        )
         applies = self._scope.applies(scan, styles_named)
         return Guesses(self, vectors, mentions, scan.lengths, applies)
+
+    def _is_sure_sign(self, scan: Scan, first: Ints, last: Ints) -> Bools:
+        """Whether each mention is surely of music: "doom metal" or "soca artist", not "house"."""
+        following = scan.words.take(last + 1, mode="clip")
+        is_sure: Bools = (last > first) | self._scope.is_performer[following]
+        return is_sure
 
     def _mentions(self, scan: Scan, first: Ints, last: Ints, phrases: Ints) -> Mentions:
         sizes = len(self.vocabulary), len(self.phrases)
@@ -163,6 +178,25 @@ class Guesses:
             np.concatenate([part.applies for part in parts]),
         )
 
+    def as_arrays(self) -> list[NDArray[Any]]:
+        best, total = self.mentions.best, self.mentions.total
+        return [
+            self.vectors,
+            self.lengths,
+            self.applies,
+            best.data,
+            total.data,
+            best.indices,
+            best.indptr,
+        ]
+
+    @staticmethod
+    def from_arrays(model: BuiltinModel, arrays: Sequence[NDArray[Any]]) -> "Guesses":
+        vectors, lengths, applies, best, total, *where = arrays
+        shape = len(lengths), len(model.genres)
+        mentions = Mentions(csr_array((best, *where), shape), csr_array((total, *where), shape))
+        return Guesses(model, vectors, mentions, lengths, applies)
+
     def rows(self, wanted: Ints | Sequence[int]) -> "Guesses":
         at = np.asarray(wanted, dtype=np.intp)
         return replace(
@@ -176,8 +210,7 @@ class Guesses:
     @cached_property
     def families(self) -> Floats:
         """Rows x the model's families: the chance that one of the artist's genres is of each."""
-        marks = self.model.family_of[:, None] == np.arange(len(self.model.families))
-        return self._chances(csr_array(marks.astype(np.float32)), "family_calibration")
+        return self._chances(self.model.in_family, "family_calibration")
 
     def chances(self, names: Sequence[str], tree: GenreTree) -> Floats:
         """Rows x names: the chance that one of the artist's genres lies within each name.
@@ -191,10 +224,8 @@ class Guesses:
         model, found = self.model, []
         is_style = np.array([genre not in model.families for genre in model.genres])
         for rows, shares in self.shares():
-            best = np.argsort(-shares * is_style, axis=1, kind="stable")[:, :STYLES]
-            features = calibration_features(
-                np.take_along_axis(shares, best, axis=1), shares, self.lengths[rows]
-            )
+            best = np.argpartition(-shares * is_style, range(STYLES), axis=1)[:, :STYLES]
+            features = self.calibration_features(rows, shares, np.take_along_axis(shares, best, 1))
             chances = sigmoid(features @ model.arrays["style_calibration"])
             for columns, own in zip(best.tolist(), chances.tolist(), strict=True):
                 named = [(model.genres[n], p) for n, p in zip(columns, own, strict=True)]
@@ -206,7 +237,9 @@ class Guesses:
         arrays = self.model.arrays
         for start in range(0, len(self), _GROUP_ROWS):
             rows = slice(start, start + _GROUP_ROWS)
-            scores = self.vectors[rows] @ arrays["genre_embeddings"] + arrays["biases"]
+            # In single precision, a row's last digits would depend on the rows beside it.
+            exact = self.vectors[rows].astype(np.float64) @ arrays["genre_embeddings"]
+            scores = exact.astype(np.float32) + arrays["biases"]
             scores += self.model.direct_scores(self.mentions.rows(rows))
             shares = np.exp(scores - scores.max(axis=1, keepdims=True))
             yield rows, shares / shares.sum(axis=1, keepdims=True)
@@ -214,16 +247,27 @@ class Guesses:
     def _chances(self, members: csr_array, calibration: str) -> Floats:
         chances = np.zeros((len(self), members.shape[1]))
         for rows, shares in self.shares():
-            features = calibration_features(shares @ members, shares, self.lengths[rows])
+            features = self.calibration_features(rows, shares, shares @ members)
             chances[rows] = sigmoid(features @ self.model.arrays[calibration])
         chances[:, members.sum(axis=0) == 0] = 0
         return chances
 
-
-def calibration_features(sums: Singles, shares: Singles, lengths: Ints) -> Singles:
-    """Rows x columns of `sums` x features. A chance rises with its sum of shares."""
-    sums = sums.clip(1e-7, 1 - 1e-4)
-    size = np.log1p(lengths, dtype=np.float32)[:, None] - 5
-    spread = -np.log((shares**2).sum(axis=1, keepdims=True))
-    features = np.log(sums), -np.log1p(-sums), np.sqrt(sums), size, spread, np.float32(1)
-    return np.stack(np.broadcast_arrays(*features), axis=-1)
+    def calibration_features(self, rows: slice, shares: Singles, sums: Singles) -> Floats:
+        """Rows x columns of `sums` x features. A chance rises with its sum of shares."""
+        parts = sums.astype(np.float64).clip(1e-7, 1 - 1e-4)
+        size = np.log1p(self.lengths[rows, None]) - 5
+        spread = -np.log(np.square(shares).sum(axis=1, keepdims=True))
+        # A text that never says what the artist plays, such as a review, is judged less surely.
+        stated = self.mentions.best[rows].max(axis=1).toarray().reshape(-1, 1)
+        roots = np.sqrt(parts)
+        features = (
+            np.log(parts),
+            -np.log1p(-parts),
+            roots,
+            stated * roots,
+            stated,
+            size,
+            spread,
+            1.0,
+        )
+        return np.stack(np.broadcast_arrays(*features), axis=-1)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from genretui.engine.builtin.scanning import Scan
-from genretui.engine.model import Bools, Floats, Ints
+from genretui.engine.model import Bools, Floats
 
 ENGLISH = """the and of to is was are were with for his her their they he she it that by from has
 have this which who as at on"""
@@ -25,6 +25,7 @@ ballad ballads harmonies banjo fiddle percussion percussionist instrumentalist b
 MAYBE_MUSIC = """track tracks single singles record records recorded recording recordings label tour
 toured concert concerts sound sounds beat beats bass producer debut duo trio rock pop metal blues
 soul folk country electronic conductor released genre chart charts rhythm dance"""
+PERFORMERS = "artist act group duo trio ensemble performer producer project outfit collective"
 
 # On encyclopedia articles about musicians, the 1st percentile of this share is about .02.
 _LEAST_MUSIC = 0.012
@@ -32,7 +33,7 @@ _LEAST_KNOWN = 0.35
 
 
 def listed_words() -> set[str]:
-    return set(f"{ENGLISH} {FOREIGN} {MUSIC} {MAYBE_MUSIC}".split())
+    return set(f"{ENGLISH} {FOREIGN} {MUSIC} {MAYBE_MUSIC} {PERFORMERS}".split())
 
 
 class Scope:
@@ -43,9 +44,11 @@ class Scope:
             for word in words.split()
         }
         self._kinds = np.array([0, *(kind_of.get(word, 1) for word in vocabulary[1:])])
+        performers = set(PERFORMERS.split())
+        self.is_performer = np.array([word in performers for word in vocabulary])
 
-    def applies(self, scan: Scan, styles_named: Floats | Ints) -> Bools:
-        """`styles_named` counts each text's genre names of several words, such as "doom metal"."""
+    def applies(self, scan: Scan, styles_named: Floats) -> Bools:
+        """`styles_named` counts each text's genre names that can mean nothing else."""
         texts = len(scan.lengths)
         counts = np.bincount(6 * scan.rows + self._kinds[scan.words], minlength=6 * texts)
         unknown, _, english, foreign, music, maybe = counts.reshape(texts, 6).T

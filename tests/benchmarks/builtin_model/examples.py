@@ -13,7 +13,7 @@ from genretui.core.names import search_key
 from genretui.genres.tree import builtin_tree
 
 TREE = builtin_tree()
-SCORED_SETS = ("lab80", "styles", "multi-genre", "fandom", "listened-together")
+SCORED_SETS = ("lab80", "styles", "multi-genre", "fandom", "listened-together", "four-genres")
 
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)\"]{2}[.!?])\s+(?=[A-Z])|\n+")
 _QUOTATION = re.compile(r'["“]([a-z][^"“”\n]{30,400})["”]')
@@ -42,6 +42,8 @@ class Example:
     genres: tuple[str, ...]
     weight: float = 1.0
     view: str = "whole"
+    is_guess: bool = False
+    """Whether the genres come from anywhere but an infobox."""
 
 
 @cache
@@ -93,7 +95,17 @@ def labelled_examples(data):
     for row in read_set(data, "unlabelled"):
         if artist_id(row["artist"]) not in known and (genre := _by_rule(row["content"])):
             weight = 0.3 if TREE.family(genre) == "Classical" else 0.6
-            examples.append(Example(row["artist"], _unnamed(row), (genre,), weight))
+            examples.append(Example(row["artist"], _unnamed(row), (genre,), weight, is_guess=True))
+    return examples
+
+
+def unlabelled_examples(data, labelled):
+    """`four-genres` is among them, since its labels are too broad to learn styles from."""
+    seen, examples = {artist_id(example.artist) for example in labelled}, []
+    for row in read_set(data, "unlabelled") + read_set(data, "four-genres"):
+        if artist_id(row["artist"]) not in seen:
+            seen.add(artist_id(row["artist"]))
+            examples.append(Example(row["artist"], _unnamed(row), ()))
     return examples
 
 
@@ -129,7 +141,7 @@ def views(example):
         yield _view(example, "opening", parts[: chance.randint(3, 12)], 0.4)
         for _ in range(2):
             yield _view(example, "passages", chance.sample(parts[5:], chance.randint(8, 25)), 0.3)
-    if len(quotations := _QUOTATION.findall(example.text)) >= 6:
+    if len(quotations := _QUOTATION.findall(example.text)) >= 4:
         yield _view(example, "quotations", [f"{each}." for each in quotations], 0.4)
 
 
@@ -155,4 +167,4 @@ def lexicon_examples(examples, each=40):
             text = chance.choices(prose, k=size) + chance.choices(anything, k=size // 50)
             text += chance.choices(words[genre] + own, k=5 + size // 25)
             chance.shuffle(text)
-            yield Example(f"{genre} {number}", " ".join(text), (genre,), 0.4, "lexicon")
+            yield Example(f"{genre} {number}", " ".join(text), (genre,), 0.4, "lexicon", True)

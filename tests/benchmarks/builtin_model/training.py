@@ -1,24 +1,27 @@
 """Fitting the built-in model: the mentions' chances, then the embeddings, then the calibration."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 from builtin_model.examples import TREE, artist_id, lexicon
 from scipy.sparse import csr_array, hstack, vstack
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 
 from genretui.engine.builtin.features import Mentions, mention_contexts, word_vectors
-from genretui.engine.builtin.model import STYLES, BuiltinModel, calibration_features
+from genretui.engine.builtin.model import STYLES, BuiltinModel
 from genretui.engine.builtin.scanning import Scanner, words_of
 from genretui.engine.builtin.scope import ENGLISH, FOREIGN, listed_words
 from genretui.engine.probability import sigmoid
 
-RANK = 128
-EPOCHS = 6
+RANK = 108
+EPOCHS = 8
 BATCH = 256
-RATE = 0.15
-DROPOUT = 0.3
+RATE = 0.11
+DROPOUT = 0.4
 FAMILY_LOSS = 1.0
+RIDGE_PENALTY = 1.5
+RIDGE_WEIGHT = 3.0
 LEAST_ARTISTS = 8
 """A word that fewer artists' texts use is mostly a name."""
 
@@ -102,7 +105,7 @@ def fit_contexts(contexts, width, is_right, weights):
             ]
             slopes = np.bincount(contexts[batch].ravel(), errors.repeat(contexts.shape[1]), width)
             squares += slopes**2
-            learned -= 0.08 * slopes / np.sqrt(squares)
+            learned -= 0.05 * slopes / np.sqrt(squares)
     return learned.astype(np.float16)
 
 
@@ -113,13 +116,13 @@ def fit_embeddings(inputs, mentions, marks, weights, seed=0):
     """
     chance = np.random.default_rng(seed)
     targets = marks / marks.sum(axis=1, keepdims=True)
-    signals = mentions.signals(ABOVE_MARKS)
+    signals = mentions.signals(ABOVE_MARKS, csr_array(IN_FAMILY))
     embeddings = np.zeros((inputs.shape[1], RANK), np.float32)
     own = chance.normal(0, 0.1, (len(GENRES), RANK)).astype(np.float32)
     biases = np.log(weights @ targets + 1)
     signal_weights = np.full(len(signals), 0.5, np.float32)
     squares = [
-        np.full(len(each), 1e-2, np.float32) for each in (embeddings, own, biases, signal_weights)
+        np.full(len(each), 0.03, np.float32) for each in (embeddings, own, biases, signal_weights)
     ]
 
     def step(values, squares, slopes, rate, at=slice(None)):
@@ -145,9 +148,31 @@ def fit_embeddings(inputs, mentions, marks, weights, seed=0):
             errors *= weights[batch, None]
             step(embeddings, squares[0], x.T @ (errors @ outputs), rate, used)
             step(own, squares[1], ABOVE_MARKS.T @ (errors.T @ vectors), rate / 5)
-            step(biases, squares[2], errors.sum(axis=0), rate)
-            step(signal_weights, squares[3], direct @ errors.ravel(), rate)
+            step(biases, squares[2], errors.sum(axis=0), 0.1)
+            step(signal_weights, squares[3], direct @ errors.ravel(), 0.2)
     return embeddings, (ABOVE_MARKS @ own).T, biases, signal_weights
+
+
+def fit_ridge(inputs, marks, weights):
+    """Least squares from the inputs to the families, whose mistakes differ from the softmax's."""
+    targets = marks @ IN_FAMILY
+    targets /= targets.sum(axis=1, keepdims=True)
+    ridge = Ridge(RIDGE_PENALTY, solver="sparse_cg", tol=1e-2).fit(inputs, targets, weights)
+    return ridge.coef_.T.astype(np.float32), ridge.intercept_.astype(np.float32)
+
+
+def self_labelled(model, examples):
+    """The unlabelled examples of whose family the model is sure, with its likeliest genres."""
+    guesses = model.read(example.text for example in examples)
+    shares = np.vstack([part for _, part in guesses.shares()])
+    sure = np.flatnonzero(guesses.applies & (guesses.families.max(axis=1) > 0.85))
+    families = guesses.families[sure].argmax(axis=1)
+    # Classical music and jazz would swamp the rest.
+    weights = 0.5 * np.minimum(1, 400 / np.bincount(families)[families])
+    for row, weight in zip(sure, weights, strict=True):
+        own = shares[row]
+        genres = tuple(GENRES[n] for n in np.argsort(-own)[:4] if own[n] > 0.35 * own.max())
+        yield replace(examples[row], genres=genres, weight=weight, is_guess=True)
 
 
 def calibrations(model, examples):
@@ -156,7 +181,7 @@ def calibrations(model, examples):
     weights = np.array([example.weight for example in examples])
 
     def fit(sums, is_right):
-        features = calibration_features(sums, shares, guesses.lengths)
+        features = guesses.calibration_features(slice(None), shares, sums)
         regression = LogisticRegression(C=10, fit_intercept=False, solver="newton-cholesky")
         regression.fit(
             features.reshape(-1, features.shape[-1]).astype(float),
@@ -183,15 +208,19 @@ def train(examples, calibration_examples):
     marks = label_marks(examples)
     weights = np.array([example.weight for example in examples], dtype=np.float32)
 
-    is_prose = np.array([example.view != "lexicon" for example in examples])
+    is_stated = np.array([not example.is_guess for example in examples])
     # A long article has hundreds of mentions, and must not outweigh as many short ones.
-    mention_weights = (weights * is_prose)[rows] / np.sqrt(np.bincount(rows)[rows] / 5 + 1)
+    mention_weights = (weights * is_stated)[rows] / np.sqrt(np.bincount(rows)[rows] / 5 + 1)
     context_weights = fit_contexts(contexts, width, marks[rows, genres], mention_weights)
     chances = sigmoid(context_weights[contexts].sum(axis=1, dtype=np.float32))
     mentions = Mentions.gathered(rows, genres, chances, marks.shape)
 
-    inputs = hstack([words, mentions.vectors()], format="csr")
+    inputs = hstack([words, mentions.vectors(ABOVE_MARKS)], format="csr")
     embeddings, outputs, biases, signal_weights = fit_embeddings(inputs, mentions, marks, weights)
+    slopes, intercepts = fit_ridge(inputs, marks, weights)
+    embeddings = np.hstack([embeddings, slopes])
+    outputs = np.vstack([outputs, RIDGE_WEIGHT * IN_FAMILY.T])
+    biases += RIDGE_WEIGHT * intercepts[FAMILY_OF]
     of_words = embeddings[: len(vocabulary)]
     scales = np.abs(of_words).max(axis=1) / 127 + np.float32(1e-12)
     names = {
