@@ -8,7 +8,7 @@ from genretui.analysis.vocabulary import count_texts
 from genretui.core.results import Classification
 from genretui.engine.model import Answers, Bools, Predictor, Queries, rounded
 from genretui.text.matrix import TermCounts
-from genretui.text.options import Rewriter
+from genretui.text.options import Rewriter, without_names
 
 _FEW_TERMS = 50
 _UNSURE_BELOW = 0.5
@@ -26,6 +26,8 @@ def vectorise(
 def as_queries(
     names: Sequence[str], tokens: TermCounts, rewriter: Rewriter, terms: Sequence[str]
 ) -> Queries:
+    if rewriter.options.hide_names:
+        tokens = without_names(tokens, names, rewriter.options)
     counted = rewriter.apply(tokens)
     if rewriter.options.min_df > 1:  # A term that no labelled artist has is then too rare.
         return Queries(counted.in_columns(terms), names)

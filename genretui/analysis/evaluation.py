@@ -1,6 +1,7 @@
 """From cross-validated answers to the figures that people read."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations, compress
 
 import numpy as np
@@ -8,6 +9,8 @@ import numpy as np
 from genretui.analysis.classification import verdicts
 from genretui.analysis.runner import ModelRunner, Validation
 from genretui.analysis.snapshot import Snapshot
+from genretui.analysis.vocabulary import encode_labels
+from genretui.core.artists import Document
 from genretui.core.results import (
     Classification,
     Comparison,
@@ -16,9 +19,9 @@ from genretui.core.results import (
     GenreScore,
     ModelResult,
 )
-from genretui.core.settings import voters_of
-from genretui.engine import metrics
-from genretui.engine.model import Bools
+from genretui.core.settings import Settings, voters_of
+from genretui.engine import folds, metrics
+from genretui.engine.model import Answers, Bools
 
 _SMALL_GENRE = 3  # With one held out, a smaller genre has at most one example left.
 _DOUBT_ODDS = 3  # How many times likelier than the label another genre must be.
@@ -30,7 +33,7 @@ def evaluate(snapshot: Snapshot, runners: Sequence[ModelRunner]) -> Evaluation:
     validations = validate_all(runners)
     return Evaluation(
         results=tuple(result_of(snapshot, *named) for named in validations.items()),
-        comparisons=tuple(_comparisons(snapshot, runners)),
+        comparisons=tuple(comparisons(snapshot, runners)),
         evaluated=len(data.names),
         skipped=snapshot.skipped,
         commonest_genre=data.genres[sizes.argmax()],
@@ -57,33 +60,53 @@ def correct(snapshot: Snapshot, validation: Validation) -> Bools:
 
 
 def result_of(snapshot: Snapshot, model: str, validation: Validation) -> ModelResult:
-    data, answers = snapshot.dataset, validation.answers
-    measured = metrics.measure(data.memberships, answers.chosen)
-    right, total = int(measured.correct.sum()), len(data.names)
-    documents = (snapshot.documents[row] for row in snapshot.member_of)
-    by_artist = zip(
-        documents, verdicts(answers, data.genres), measured.correct.tolist(), strict=True
+    data = snapshot.dataset
+    numbers = np.arange(1, len(data.names) + 1)
+    if validation.folds:
+        split = folds.split(data.names, validation.folds, snapshot.settings.seed)
+        for number, rows in enumerate(split, 1):
+            numbers[rows] = number
+    documents = [snapshot.documents[row] for row in snapshot.member_of]
+    result = scored(
+        model, validation.protocol, documents, data.genres, validation.answers, snapshot.settings
     )
+    return replace(result, notes=validation.notes, folds=tuple(numbers.tolist()))
+
+
+def scored(
+    model: str,
+    protocol: str,
+    documents: Sequence[Document],
+    genres: Sequence[str],
+    answers: Answers,
+    settings: Settings,
+) -> ModelResult:
+    """The figures of some answers, whose columns `genres` hold all of the documents' labels."""
+    labels, memberships = encode_labels(
+        [d.genres if settings.multi_label else d.genres[:1] for d in documents], genres
+    )
+    measured = metrics.measure(memberships, answers.chosen)
+    right, total = int(measured.correct.sum()), len(documents)
+    by_artist = zip(documents, verdicts(answers, genres), measured.correct.tolist(), strict=True)
     columns = (measured.support, measured.precision, measured.recall, measured.f1)
-    multi_label = snapshot.settings.multi_label
-    confusion = [] if multi_label else metrics.confusion(data.labels, answers.chosen).tolist()
+    confusion = [] if settings.multi_label else metrics.confusion(labels, answers.chosen).tolist()
     return ModelResult(
         model=model,
-        protocol=validation.protocol,
+        protocol=protocol,
         correct=right,
         evaluated=total,
         accuracy=right / total,
         interval=metrics.wilson_interval(right, total),
         macro_f1=measured.macro_f1,
         micro_f1=measured.micro_f1,
-        genres=tuple(data.genres),
+        genres=tuple(genres),
         confusion=tuple(map(tuple, confusion)),
-        per_genre=tuple(map(GenreScore, data.genres, *(column.tolist() for column in columns))),
+        per_genre=tuple(map(GenreScore, genres, *(column.tolist() for column in columns))),
         predictions=tuple(
             Classification(d.artist, *verdict, {}, answers.cautions.get(member), d.genres, is_right)
             for member, (d, verdict, is_right) in enumerate(by_artist)
         ),
-        notes=validation.notes,
+        notes=(),
     )
 
 
@@ -112,7 +135,7 @@ def doubts(runner: ModelRunner) -> list[Doubt]:
     return sorted(found, key=lambda doubt: round(doubt.label_score - doubt.confidence, 9))
 
 
-def _comparisons(snapshot: Snapshot, runners: Sequence[ModelRunner]) -> Iterator[Comparison]:
+def comparisons(snapshot: Snapshot, runners: Sequence[ModelRunner]) -> Iterator[Comparison]:
     """Where two models' protocols differ, both are run by the one with fewer folds."""
     for first, second in combinations(runners, 2):
         counts = {first.fold_count, second.fold_count}

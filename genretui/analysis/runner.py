@@ -14,7 +14,14 @@ import numpy as np
 from genretui.analysis import explanation
 from genretui.analysis.array_cache import ArrayCache, array_json, json_array
 from genretui.analysis.caching import code_key, key_of
-from genretui.analysis.classification import classify, named, no_answer, vectorise, verdicts
+from genretui.analysis.classification import (
+    as_queries,
+    classify,
+    named,
+    no_answer,
+    vectorise,
+    verdicts,
+)
 from genretui.analysis.snapshot import Snapshot
 from genretui.core.errors import OptionError
 from genretui.core.progress import Progress
@@ -23,6 +30,7 @@ from genretui.core.settings import kind_of
 from genretui.engine import folds
 from genretui.engine.arrays import document_frequencies
 from genretui.engine.model import Answers, Focus, Ints, Learner, Predictor, Queries, learner_for
+from genretui.text.matrix import TermCounts
 
 _KEPT_RESULTS = 24
 _WORTH_CACHING = 0.1  # Seconds. A quicker result is not worth a write to the library.
@@ -91,6 +99,17 @@ class ModelRunner:
         """By `count` folds, with a new learner for each."""
         held_out = self._folds(count)
         return folds.joined(held_out, self._answer_folds(held_out))
+
+    def test_rows(self, rows: Sequence[int]) -> Answers:
+        """Answers among the dataset's genres, as an evaluation gives, for unlabelled rows."""
+        return self.learner.predict(self.snapshot.queries(rows))
+
+    def test_outside(self, names: Sequence[str], tokens: TermCounts) -> Answers:
+        """The same for the documents of another library."""
+        snapshot = self.snapshot
+        return self.learner.predict(
+            as_queries(names, tokens, snapshot.rewriter, snapshot.counted.terms)
+        )
 
     def classify_rows(
         self, rows: Sequence[int], genres: Sequence[str] | None = None

@@ -177,7 +177,8 @@ class Snapshot:
         packages = ("PyStemmer",) * bool(text.stem) + ("simplemma",) * bool(text.lemmas)
         code = code_key("analysis/vocabulary.py", packages=packages)
         tokens = self.corpus.counts_key(self.settings)
-        return key_of(tokens, text, sorted(self.rewriter.unwanted), code)
+        hidden = sorted(self.rewriter.unwanted), text.hide_names and self.names
+        return key_of(tokens, text, hidden, code)
 
     @cached_property
     def _rows(self) -> dict[str, int]:

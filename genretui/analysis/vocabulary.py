@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +11,11 @@ from genretui.core.errors import InputError, OptionError, UnreadablePageError
 from genretui.core.names import did_you_mean, genre_key
 from genretui.core.settings import Settings, TextOptions
 from genretui.engine.arrays import document_frequencies
-from genretui.engine.model import Dataset, Ints
+from genretui.engine.model import Bools, Dataset, Ints
 from genretui.extract.decoding import decode
 from genretui.text.counting import Counting, check_size, count_terms
 from genretui.text.matrix import TermCounts
-from genretui.text.options import Rewriter, genre_words, most_frequent
+from genretui.text.options import Rewriter, genre_words, most_frequent, without_names
 from genretui.text.tokens import tokens
 
 
@@ -45,6 +46,8 @@ def prepare(
     labelled = np.flatnonzero([bool(own) for own in genres])
     basis = labelled if len(labelled) else np.arange(len(names))
 
+    if options.hide_names:
+        counted, rewritten = without_names(counted, names, options), None
     unwanted = set(_stop_words(options, counted, basis))
     if options.hide_genres:
         unwanted |= genre_words({g for own in genres for g in own}, counted.terms, options)
@@ -73,16 +76,25 @@ def count_texts(texts: Iterable[str], options: TextOptions) -> TermCounts:
     return count_terms(map(checked, texts), counting).tidy()
 
 
-def _dataset(
-    counted: TermCounts, rows: Ints, names: list[str], genres: list[Sequence[str]]
-) -> Dataset:
-    known = sorted({g for own in genres for g in own}, key=lambda g: (genre_key(g), g))
+def sorted_genres(genres: Iterable[str]) -> list[str]:
+    return sorted(set(genres), key=lambda genre: (genre_key(genre), genre))
+
+
+def encode_labels(genres: Sequence[Sequence[str]], known: Sequence[str]) -> tuple[Ints, Bools]:
+    """Each artist's first genre as a column of `known`, and all its genres as marks."""
     column_of = {genre: column for column, genre in enumerate(known)}
-    memberships = np.zeros((len(rows), len(known)), dtype=bool)
+    memberships = np.zeros((len(genres), len(known)), dtype=bool)
     for row, own in enumerate(genres):
         for genre in own:
             memberships[row, column_of[genre]] = True
-    labels = np.array([column_of[own[0]] for own in genres], dtype=np.intp)
+    return np.array([column_of[own[0]] for own in genres], dtype=np.intp), memberships
+
+
+def _dataset(
+    counted: TermCounts, rows: Ints, names: list[str], genres: list[Sequence[str]]
+) -> Dataset:
+    known = sorted_genres(chain.from_iterable(genres))
+    labels, memberships = encode_labels(genres, known)
     return Dataset(counted.rows(rows), counted.terms, names, known, labels, memberships)
 
 

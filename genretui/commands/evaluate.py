@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -169,7 +170,8 @@ def _result_json(result: ModelResult, multi_label: bool) -> dict[str, Any]:
                 "genres": prediction.genres,
                 "predicted": prediction.predicted if multi_label else prediction.predicted[0],
                 "confidence": prediction.confidence,
+                "fold": fold,
             }
-            for prediction in result.predictions
+            for prediction, fold in zip_longest(result.predictions, result.folds)
         ],
     }

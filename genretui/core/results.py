@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
+from itertools import zip_longest
 from reprlib import Repr
 from typing import Any
 
@@ -77,6 +78,8 @@ class ModelResult(_Brief):
     per_genre: tuple[GenreScore, ...] = field(repr=False)
     predictions: tuple[Classification, ...] = field(repr=False)
     notes: tuple[str, ...] = field(repr=False)
+    folds: tuple[int, ...] = field(default=(), repr=False)
+    """The fold of each prediction, from 1. A test set has none."""
 
     def records(self) -> list[dict[str, Any]]:
         """A row for each artist, as `pandas.DataFrame` takes them."""
@@ -88,8 +91,9 @@ class ModelResult(_Brief):
                 "predicted": "; ".join(answer.predicted),
                 "confidence": answer.confidence,
                 "correct": answer.correct,
+                "fold": fold,
             }
-            for answer in self.predictions
+            for answer, fold in zip_longest(self.predictions, self.folds)
         ]
 
 

@@ -133,6 +133,9 @@ class TextOptions(Options):
     hide_genres: Annotated[
         bool, Option("Hide genres", "Remove the genres' own names from the text.")
     ] = False
+    hide_names: Annotated[
+        bool, Option("Hide names", "Remove each artist's own name from its text.")
+    ] = False
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ import html
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
 
 from genretui.core import cells
 from genretui.core.names import search_key
@@ -67,15 +69,14 @@ def _key(name: str, tree: GenreTree) -> str:
 
 
 def _id3_genre(number: re.Match[str]) -> str:
-    """ID3v1 has a number for each genre. Those past its list, such as 255, mean none."""
-    from mutagen.id3 import TCON
+    return f";{_id3_genres().get(number[0].strip().strip('()').lstrip('0') or '0', '')};"
 
-    digits = number[0].strip().strip("()")
-    return (
-        f";{TCON.GENRES[int(digits)]};"
-        if digits.isdigit() and int(digits) < len(TCON.GENRES)
-        else ";"
-    )
+
+@cache
+def _id3_genres() -> dict[str, str]:
+    """By ID3v1's numbers, with Winamp's additions. Those past the list, such as 255, mean none."""
+    names = Path(__file__).with_name("id3.txt").read_text(encoding="utf-8").splitlines()
+    return {str(number): name for number, name in enumerate(names)}
 
 
 def _split(text: str, separator: str, tree: GenreTree) -> Iterator[str]:

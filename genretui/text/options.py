@@ -1,8 +1,9 @@
 """The text options, applied to counts. Each looks at a term once, however often it occurs."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise, starmap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,6 +77,23 @@ def genre_words(genres: Iterable[str], terms: Collection[str], options: TextOpti
         roots = set(map(root_of, words))
         words.update(term for term in terms if " " not in term and root_of(term) in roots)
     return words
+
+
+def without_names(counted: TermCounts, names: Sequence[str], options: TextOptions) -> TermCounts:
+    """Each row without the terms that hold a word of its own name, or one with the same root."""
+    root_of = cache(root_finder(options))
+    roots = [set(map(root_of, tokens(name))) for name in names]
+    number_of = {root: number for number, root in enumerate(set().union(*roots))}
+    words = np.full((len(counted.terms), options.word_ngrams), -1)
+    for column, term in enumerate(counted.terms):
+        for place, word in enumerate(term.split(" ")):
+            words[column, place] = number_of.get(root_of(word), -1)
+    counts = counted.counts.copy()
+    for own, span in zip(roots, starmap(slice, pairwise(counts.indptr)), strict=True):
+        named = np.isin(words[counts.indices[span]], [number_of[root] for root in own])
+        counts.data[span][named.any(axis=1)] = 0
+    counts.eliminate_zeros()
+    return TermCounts(counted.terms, counts)
 
 
 def _character_runs(word: str, length: int) -> list[str]:
