@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 TESTS ?= not torch and not mediawiki and not chromium
 BENCHMARKS := classic crawl extraction learned app scale cluster
 
-.PHONY: demo install test lint bench screenshots
+.PHONY: demo install test lint bench reference screenshots
 .PRECIOUS: $(VENV)/with-%
 
 demo: install
@@ -27,6 +27,9 @@ bench: $(VENV)/with-bench
 	@for name in $(BENCHMARKS); do \
 		echo "== $$name"; $(BIN)/python tests/benchmarks/$$name.py --data "$(DATA)" || exit; \
 	done
+
+reference: install
+	$(BIN)/python -m tests.reference
 
 screenshots: install
 	$(BIN)/python tests/benchmarks/screenshots.py

@@ -85,7 +85,7 @@ def _plain_errors() -> Iterator[None]:
         finally:
             flush_output()
     except click.ClickException as error:
-        error.message = masked(error.message)
+        vars(error)["message"] = masked(error.message)  # click quotes what was typed.
         raise
     except (BrokenPipeError, click.Abort, click.exceptions.Exit):
         raise  # click ends quietly.

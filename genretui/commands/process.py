@@ -29,7 +29,7 @@ def prepare_streams() -> None:
             # This takes the stream's descriptor, which would otherwise go to some other file.
             setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, closefd=False))
             if name == "stdout":
-                sys.stdout = io.TextIOWrapper(_ClosedOutput(), "utf-8", write_through=True)  # type: ignore[type-var]
+                sys.stdout = io.TextIOWrapper(_ClosedOutput(), "utf-8", write_through=True)
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
         sys.stdout.reconfigure(errors="backslashreplace")
 

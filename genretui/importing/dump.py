@@ -1,6 +1,8 @@
 """The whole library as JSON Lines, in the form that `import` reads."""
 
+import gzip
 import json
+import zlib
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,7 +12,6 @@ from os import PathLike
 from pathlib import Path
 
 from isal import igzip
-from isal.igzip_lib import IsalError
 
 from genretui.core.errors import LibraryError
 from genretui.core.files import WouldOverwriteError, atomic_write
@@ -64,10 +65,10 @@ def _first_rows(path: Path) -> list[Row] | None:
     with path.open("rb") as file:
         is_gzipped = file.read(2) == b"\x1f\x8b"
     try:
-        with igzip.open(path) if is_gzipped else path.open("rb") as file:
+        with gzip.open(path) if is_gzipped else path.open("rb") as file:
             lines = list(islice(iter(lambda: file.readline(MAX_LINE_BYTES), b""), _ROWS_CHECKED))
         rows = [json.loads(line) for line in lines]
-    except (ValueError, OSError, EOFError, RecursionError, IsalError):
+    except (ValueError, OSError, EOFError, RecursionError, zlib.error):
         return None
     is_ours = all(
         isinstance(row, dict)

@@ -62,7 +62,7 @@ class Recorder:
 
     def finish(self) -> Iterator[tuple[str, Iterator[Change]]]:
         """The changes of each table. Read each table's to the end before the next."""
-        before = self._before or {}
+        before: Mapping[str, Mapping[Row, Row | None]] = self._before or {}
         self.stop()
         for name, table in self._tables.items():
             if self._bulk or name in before:
