@@ -20,9 +20,9 @@ from mutagen.wave import WAVE
 
 from genretui.audio import chunks, id3
 from genretui.core.errors import AudioError
-from genretui.core.tracks import GenreFields, Tags
+from genretui.core.tracks import GenreFields, Tags, Track
 
-DAMAGED = "damaged, or not audio"
+_DAMAGED = "damaged, or not audio"
 # By an offset and the bytes found there. A file's name may be wrong, and MP3 has no signature.
 _SIGNATURES: tuple[tuple[int, bytes, type[FileType]], ...] = (
     (0, b"fLaC", FLAC),
@@ -57,6 +57,18 @@ _WANTED_FRAMES = {
 def read_tags(path: str | PathLike[str]) -> Tags:
     with plain_errors(), open(path, "rb") as file:  # noqa: PTH123 (a Path for each file is slow)
         return tags_of(load(file, every_frame=False), file)
+
+
+def read_tracks(files: Iterable[tuple[str, str]]) -> list[Track]:
+    """From paths and their stamps."""
+    tracks = []
+    for path, stamp in files:
+        try:
+            tracks.append(Track.of(path, stamp, read_tags(path)))
+        except AudioError as error:
+            # A failure of the disk or the network may pass, so the next scan tries again.
+            tracks.append(Track(path, stamp if str(error) == _DAMAGED else "", problem=str(error)))
+    return tracks
 
 
 def load(file: BinaryIO, *, every_frame: bool = True) -> Any:
@@ -135,7 +147,7 @@ def plain_errors() -> Iterator[None]:
     except Exception as error:
         causes = (error, error.__context__, *error.args)  # mutagen wraps the system's errors.
         system = next((c for c in causes if isinstance(c, OSError) and c.strerror), None)
-        reason = str(system.strerror).lower() if system else DAMAGED
+        reason = str(system.strerror).lower() if system else _DAMAGED
         raise AudioError(reason) from error
 
 

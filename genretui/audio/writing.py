@@ -30,6 +30,8 @@ from genretui.core.tracks import GenreFields, stamp_of
 CHANGED = "it has changed since it was read"
 _DRAFT = ".genretui-{}.tagging"
 _BLOCK = 1 << 20
+_ASF_FIRST_OBJECT = 30
+_ASF_FILE_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
 _V1_NUMBERS = {genre_key(name): str(number) for number, name in enumerate(TCON.GENRES)}
 
 
@@ -56,7 +58,7 @@ def write_genre(
     try:
         with plain_errors():
             status = path.lstat()
-            if reason := obstacle(path, status):
+            if reason := obstacle(path):
                 raise AudioError(reason)
             if stamp not in (None, stamp_of(status)):
                 raise AudioError(CHANGED)
@@ -77,8 +79,12 @@ def write_genre(
             draft.unlink()
 
 
-def obstacle(path: Path, status: os.stat_result) -> str:
+def obstacle(path: Path) -> str:
     """Why the file should not be written, if it should not."""
+    try:
+        status = path.lstat()
+    except OSError:
+        return "not found"
     if not stat.S_ISREG(status.st_mode):
         return "it is a link"
     if status.st_nlink > 1:
@@ -169,9 +175,24 @@ def _save_with_mutagen(copy: BinaryIO, genres: Sequence[str]) -> None:
         audio["©gen" if isinstance(audio, MP4) else "WM/Genre"] = list(genres)
     copy.seek(0)
     audio.save(copy, padding=lambda room: room.padding if room.padding >= 0 else 1024)
-    # mutagen moves the sound of such a file without correcting every fragment's offset.
-    if isinstance(audio, MP4) and copy.seek(0, os.SEEK_END) != length and _is_fragmented(copy):
+    growth = copy.seek(0, os.SEEK_END) - length
+    if growth and isinstance(audio, ASF):
+        _correct_stated_size(copy, growth)
+    elif growth and _is_fragmented(copy):
+        # mutagen moves the sound of such a file without correcting every fragment's offset.
         raise AudioError("it is a fragmented MP4 with no room for the tag")
+
+
+def _correct_stated_size(file: BinaryIO, growth: int) -> None:
+    """A WMA states its own size, and players that find it wrong estimate the duration."""
+    start = file.seek(_ASF_FIRST_OBJECT)
+    while not (header := file.read(48)).startswith(_ASF_FILE_PROPERTIES):
+        if not (size := int.from_bytes(header[16:24], "little")):
+            return
+        start = file.seek(start + size)
+    if stated := int.from_bytes(header[40:], "little"):
+        file.seek(start + 40)
+        file.write((stated + growth).to_bytes(8, "little"))
 
 
 def _is_fragmented(file: BinaryIO) -> bool:

@@ -30,7 +30,7 @@ layout_option = click.option(
     help="Read files that a list names, or a link leads to, outside its own folder.",
 )
 def import_(paths: tuple[Path, ...], dry_run: bool, **options: Any) -> None:
-    """Import lists, dumps and folders of pages, all or nothing.
+    """Import lists, dumps, music folders and folders of pages, all or nothing.
 
     A list is CSV, TSV, .xlsx, JSON Lines, text with one name a line, or an export from a music
     player or a streaming service. A PATH of - is stdin.

@@ -1,7 +1,8 @@
 """What an import did, and the folder layouts that it knows."""
 
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 LAYOUTS = ("genre/artist/page", "genre/artist", "artist/page", "artist", "page")
 """What each step of a path inside the folder names. With `page`, the folder is one artist."""
@@ -26,6 +27,14 @@ class ImportSummary:
         parts = self._parts()[:2]
         sentence = "; ".join(part for part in parts if not part.endswith("nothing"))
         return f"{sentence[:1].upper()}{sentence[1:]}." if sentence else ""
+
+    def __add__(self, other: "ImportSummary") -> "ImportSummary":
+        counts = [field.name for field in fields(self) if field.type is int]
+        return ImportSummary(
+            **{name: getattr(self, name) + getattr(other, name) for name in counts},
+            skipped=dict(Counter(self.skipped) + Counter(other.skipped)),
+            notes=self.notes + other.notes,
+        )
 
     def __str__(self) -> str:
         return " ".join((f"{'; '.join(self._parts())}.", *self.notes))

@@ -13,6 +13,7 @@ from genretui.core.imports import LAYOUTS, ImportSummary
 from genretui.core.limits import MIB
 from genretui.core.progress import OnProgress, Progress, ignore
 from genretui.core.settings import checked_choice
+from genretui.importing import music
 from genretui.importing.files import STDIN
 from genretui.importing.formats.entries import Entry, ImportContext
 from genretui.importing.formats.lists import read_list
@@ -43,13 +44,14 @@ def import_paths(
     context = ImportContext(encoding and _checked_encoding(encoding), allow_outside)
     database = library.database
     ordered = _lists_first(paths)
+    music_folders = [] if layout else [path for path in ordered if music.is_music(path)]
     title = f"Imported {_named(ordered)}."
     with (
         database.bulk_load(),
         database.rehearsal() if dry_run else library.undoable(title, bulk=True) as edit,
     ):
         importer = Importer(library, relabel=relabel)
-        for path in ordered:
+        for path in (path for path in ordered if path not in music_folders):
             context.artists = library.artists.names()
             context.genres = [genre.name for genre in library.genres.all()]
             done = 0
@@ -61,6 +63,11 @@ def import_paths(
             if not done:
                 context.notes.append(f"{path} lists no artists.")
         summary = importer.finish(context)
+        if music_folders:
+            scan = music.scan_folders(
+                library, music_folders, allow_outside=allow_outside, on_progress=on_progress
+            )
+            summary += music.store_scan(library, scan, relabel=relabel)
         if edit and edit.description == title:  # It is no part of a larger edit.
             edit.description = f"{title} {summary.changes}".rstrip()
         return summary

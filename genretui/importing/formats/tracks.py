@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from genretui.core.credits import artists_of
 from genretui.core.names import artist_key
 from genretui.genres.cells import Spellings, genres_in
+from genretui.genres.tree import GenreTree
 from genretui.importing.formats.entries import Entry, ImportContext
 
 Tags = tuple[str, ...]
@@ -52,11 +53,11 @@ def entries_of(tracks: Iterable[Track], context: ImportContext) -> Iterator[Entr
 
 
 def genres_by_artist(
-    tags: Mapping[str, Counter[Tags]], own_genres: Iterable[str]
+    tags: Mapping[str, Counter[Tags]], own_genres: Iterable[str], tree: GenreTree | None = None
 ) -> dict[str, list[str]]:
     """From how many of each artist's tracks have each genre tag."""
-    tidy = cache(genres_in)
-    spellings = Spellings(own_genres)
+    tidy = cache(partial(genres_in, tree=tree))
+    spellings = Spellings(own_genres, tree)
     votes: dict[str, Counter[Tags]] = {artist: Counter() for artist in tags}
     for artist, counts in tags.items():
         for cells, count in counts.items():
