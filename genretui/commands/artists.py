@@ -6,9 +6,9 @@ import click
 
 from genretui.actions import edits
 from genretui.commands.common import json_option, open_library, print_json, print_table, say
-from genretui.core import cells
 from genretui.core.artists import Artist
 from genretui.core.names import artist_key
+from genretui.report.spreadsheet import artist_rows, write_csv
 
 
 @click.command()
@@ -55,7 +55,7 @@ def list_artists(as_json: bool, as_csv: bool) -> None:
     if as_json:
         print_json([_as_json(artist) for artist in artists])
     elif as_csv:
-        _print_csv(artists)
+        write_csv(artist_rows(artists), sys.stdout)
     elif artists:
         _print_table(artists)
     else:
@@ -91,16 +91,6 @@ def guesses(names: tuple[str, ...], clear: bool, as_json: bool) -> None:
 def _as_json(artist: Artist) -> dict[str, object]:
     row = {"artist": artist.name, "genres": artist.all_genres, "pages": artist.pages}
     return {**row, "accepted": artist.accepted} if artist.accepted else row
-
-
-def _print_csv(artists: list[Artist]) -> None:
-    from genretui.report.spreadsheet import write_csv
-
-    rows = (
-        (artist.name, cells.joined(artist.genres), cells.joined(artist.accepted), artist.pages)
-        for artist in artists
-    )
-    write_csv([("artist", "genre", "accepted", "pages"), *rows], sys.stdout)
 
 
 def _print_table(artists: list[Artist]) -> None:

@@ -8,15 +8,30 @@ from typing import Any
 
 import click
 
-from genretui import api
-from genretui.commands.common import cluster_option, json_option, print_json, say, show
+from genretui.commands.common import (
+    cluster_option,
+    force_option,
+    json_option,
+    print_json,
+    say,
+    show,
+)
 from genretui.commands.flags import Command
-from genretui.commands.options import analysing, complete_model, settings_options
+from genretui.commands.options import (
+    analysing,
+    complete_model,
+    given_flags,
+    library_of,
+    refuse_unused,
+    settings_options,
+)
 from genretui.commands.transfer import layout_option
 from genretui.core.errors import OptionError
-from genretui.core.files import atomic_write
+from genretui.core.files import atomic_write, check_output, starts_with
 from genretui.core.results import Evaluation, ModelResult
 from genretui.core.settings import DEFAULT_MODELS, Settings, checked_models
+
+_REPORT_SUFFIXES = (".md", ".markdown", ".txt", "")
 
 
 class _TakesSources(click.Command):
@@ -36,9 +51,7 @@ _models_option: Callable[[Command], Command] = click.option(
     "models",
     multiple=True,
     metavar="A,B,…",
-    callback=lambda _context, _option, typed: checked_models(
-        name for names in typed for name in names.split(",") if name.strip()
-    ),
+    callback=lambda _context, _option, typed: checked_models(typed),
     shell_complete=complete_model,
     help=f"By default, {','.join(DEFAULT_MODELS)}.",
 )
@@ -70,6 +83,7 @@ def evaluate(
     cluster: str | None,
 ) -> None:
     """Cross-validate the models on the labelled artists."""
+    refuse_unused(settings, models)
     with analysing(settings, cluster, sources, layout) as analysis:
         accuracy_by_k = analysis.accuracy_by_k() if by_k else {}
         evaluation = analysis.evaluate(models)
@@ -86,6 +100,7 @@ def evaluate(
 @_models_option
 @_sources_option
 @layout_option
+@force_option
 @settings_options
 @cluster_option
 def export(
@@ -93,22 +108,39 @@ def export(
     models: Sequence[str],
     sources: Sequence[Path],
     layout: str | None,
+    force: bool,
     settings: Settings,
     cluster: str | None,
 ) -> None:
-    """Write the markdown report to FILE, or with - to stdout."""
-    from genretui.report.markdown import report_markdown
+    """Write the report to FILE.md, or the artists with their genres to FILE.csv.
 
-    if file.is_file() and file.suffix.lower() not in (".md", ".markdown"):
-        raise OptionError(f"{file} exists and is not markdown, so it is left alone.")
-    with analysing(settings, cluster, sources, layout) as analysis:
-        markdown = report_markdown(api.build_report(analysis, models)).encode()
-    if str(file) == "-":
-        click.echo(markdown, nl=False)
-        return
-    with atomic_write(file) as report:
-        report.write(markdown)
-    say(f"Wrote {file}.")
+    With - for FILE, print the report.
+    """
+    from genretui.report import markdown, spreadsheet
+
+    is_table = file.suffix.lower() == ".csv"
+    if not is_table and file.suffix.lower() not in _REPORT_SUFFIXES:
+        raise OptionError(
+            f"Cannot export as {file.suffix}. Name a .md file for the report, "
+            "or a .csv file for the artists and their genres."
+        )
+    same_kind = starts_with(",".join(spreadsheet.ARTIST_COLUMNS) if is_table else markdown.TITLE)
+    check_output(file, same_kind=same_kind, force=force)
+    if is_table:
+        if flags := given_flags("models", "cluster", *settings.values()):
+            raise OptionError(f"{flags[0]} is for the report, and has no effect on a .csv file.")
+        artists = library_of(sources, layout).artists.all()
+        content = spreadsheet.csv_file(spreadsheet.artist_rows(artists))
+    else:
+        from genretui.analysis.reporting import build_report
+
+        refuse_unused(settings, models)
+        with analysing(settings, cluster, sources, layout) as analysis:
+            content = markdown.report_markdown(build_report(analysis, models)).encode()
+    with atomic_write(file, same_kind=same_kind, force=force) as output:
+        output.write(content)
+    if str(file) != "-":
+        say(f"Wrote {file}.")
 
 
 def _show_evaluation(evaluation: Evaluation, accuracy_by_k: Mapping[int, float]) -> None:
@@ -121,7 +153,12 @@ def _show_evaluation(evaluation: Evaluation, accuracy_by_k: Mapping[int, float])
             show(titled(f"{result.model}: confusion matrix", sheets.confusion(result)))
         show(titled(f"{result.model}: by genre", sheets.genre_scores(result)))
     if accuracy_by_k:
-        show(titled("kNN against k", sheets.accuracy_by_k(accuracy_by_k)))
+        show(
+            titled(
+                "kNN against k",
+                sheets.accuracy_by_k(accuracy_by_k, evaluation.settings.multi_label),
+            )
+        )
     if evaluation.comparisons:
         show(titled("Paired tests (McNemar)", sheets.comparisons(evaluation)))
     # The headline comes last, where the eye lands.
@@ -138,6 +175,7 @@ def _evaluation_json(evaluation: Evaluation) -> dict[str, Any]:
     return {
         "results": [_result_json(result, multi_label) for result in evaluation.results],
         "skipped": [asdict(skipped) for skipped in evaluation.skipped],
+        "unreadable": [asdict(page) for page in evaluation.unreadable],
         "evaluated": evaluation.evaluated,
         "total": evaluation.total,
         "commonest_genre": evaluation.commonest_genre,
@@ -153,13 +191,16 @@ def _evaluation_json(evaluation: Evaluation) -> dict[str, Any]:
 def _result_json(result: ModelResult, multi_label: bool) -> dict[str, Any]:
     single = {
         "accuracy": result.accuracy,
+        "correct": result.correct,
         "interval": result.interval,
         "confusion": result.confusion,
     }
     return {
         "model": result.model,
         "protocol": result.protocol,
-        **({"micro_f1": result.micro_f1} if multi_label else single),
+        **(
+            {"micro_f1": result.micro_f1, "exact_match": result.accuracy} if multi_label else single
+        ),
         "macro_f1": result.macro_f1,
         "genres": result.genres,
         "per_genre": [asdict(score) for score in result.per_genre],

@@ -1,27 +1,66 @@
 """`explain`, `terms` and `doubts`: what the models have learnt."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
 
 import click
 
 from genretui.commands.common import json_option, print_json, say, show
-from genretui.commands.options import analysing, model_option, settings_options
-from genretui.core.settings import Settings
+from genretui.commands.options import (
+    TRAINING,
+    analysing,
+    model_option,
+    refuse_unused,
+    settings_options,
+    settings_options_but,
+)
+from genretui.core.errors import OptionError
+from genretui.core.settings import Settings, calibrated_model
 from genretui.report import sentences, sheets
 
 
 @click.command()
-@click.argument("artist")
+@click.argument("artist", required=False)
+@click.option(
+    "--file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Explain the answer for a saved page instead.",
+)
 @model_option
+@click.option("--term", "words", multiple=True, help="Show this term's numbers. Can be repeated.")
+@click.option("--all-terms", is_flag=True, help="Show every term, not just the heaviest.")
+@click.option("--against", metavar="ARTIST", help="Work out kNN's cosine with this artist.")
 @json_option
 @settings_options
-def explain(artist: str, model: str, as_json: bool, settings: Settings) -> None:
-    """Show the terms and pages behind a prediction.
+def explain(
+    artist: str | None,
+    file: Path | None,
+    model: str,
+    words: Sequence[str],
+    all_terms: bool,
+    against: str | None,
+    as_json: bool,
+    settings: Settings,
+) -> None:
+    """Show the terms and pages behind the answer that `classify` gives.
 
-    For knnK and nb, also show the arithmetic of the artist's own fold.
+    For knnK, nb and the linear models, also show the arithmetic of the artist's own fold.
     """
-    with analysing(settings) as analysis:
-        explanation = analysis.explain(artist, model)
+    if (artist is None) == (file is None):
+        raise OptionError("Name an artist, or give --file.")
+    if words and all_terms:
+        raise OptionError("Choose --term or --all-terms.")
+    refuse_unused(settings, [model])
+    with analysing(settings, lazy=True) as analysis:
+        text = None
+        if file:
+            from genretui.actions.external_texts import external_texts
+
+            [text] = external_texts([file], [], analysis.snapshot.method).values()
+        explanation = analysis.explain(
+            artist or str(file), model, text=text, terms=words, all_terms=all_terms, against=against
+        )
     if as_json:
         print_json(asdict(explanation))
         return
@@ -35,7 +74,7 @@ def explain(artist: str, model: str, as_json: bool, settings: Settings) -> None:
 @click.command()
 @click.option("-n", "how_many", type=click.IntRange(min=1), default=10, help="Terms a genre.")
 @json_option
-@settings_options
+@settings_options_but("folds", "seed", *TRAINING)
 def terms(how_many: int, as_json: bool, settings: Settings) -> None:
     """List each genre's most telling terms."""
     with analysing(settings) as analysis:
@@ -52,6 +91,7 @@ def terms(how_many: int, as_json: bool, settings: Settings) -> None:
 @settings_options
 def doubts(model: str, as_json: bool, settings: Settings) -> None:
     """List the artists whose label is probably wrong."""
+    refuse_unused(settings, [calibrated_model(model)])
     with analysing(settings) as analysis:
         doubted = analysis.doubts(model)
     if as_json:

@@ -23,6 +23,7 @@ from genretui.report import sentences
 
 if TYPE_CHECKING:
     from genretui.analysis.analysis import Analysis
+    from genretui.library.store import Library
 
 
 def settings_options_but(*names: str) -> Decorator:
@@ -70,6 +71,17 @@ def refuse_unused(settings: Settings, models: Sequence[str]) -> None:
         )
 
 
+def library_of(sources: Sequence[Path], layout: str | None) -> "Library":
+    """The user's library, or a throw-away one read from `sources`."""
+    if not sources:
+        if layout:
+            raise OptionError("--layout says how to read the folders of --from.")
+        return open_library()
+    from genretui.importing.importer import library_from
+
+    return click.get_current_context().with_resource(library_from(sources, layout))
+
+
 @contextmanager
 def analysing(
     settings: Settings,
@@ -79,17 +91,10 @@ def analysing(
     *,
     lazy: bool = False,
 ) -> Iterator["Analysis"]:
-    """Of the library, or of a throw-away one read from `sources`, under a progress bar."""
+    """Under a progress bar. Pages that cannot be read are named afterwards."""
     from genretui.analysis.analysis import Analysis
 
-    if sources:
-        from genretui.importing.importer import library_from
-
-        library = click.get_current_context().with_resource(library_from(sources, layout))
-    elif layout:
-        raise OptionError("--layout says how to read the folders of --from.")
-    else:
-        library = open_library()
+    library = library_of(sources, layout)
     with ExitStack() as after_the_bar, progress_bar() as on_progress:
         analysis = Analysis(library, settings, on_progress, cluster, lazy=lazy)
         after_the_bar.callback(_name_unreadable_pages, analysis)

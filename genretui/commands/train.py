@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from genretui.commands.common import json_option, print_json, say
+from genretui.commands.common import force_option, json_option, print_json, say
 from genretui.commands.options import analysing, settings_options_but
 from genretui.core.files import check_output
 from genretui.core.names import printable
@@ -32,7 +32,7 @@ from genretui.core.settings import LINEAR_MODELS, Settings, checked_choice
     type=click.Path(dir_okay=False, path_type=Path),
     help="Save the model here, for `classify --model-file`.",
 )
-@click.option("--force", is_flag=True, help="Replace any file of that name.")
+@force_option
 @json_option
 @settings_options_but("folds")
 def train(model: str, output: Path | None, force: bool, as_json: bool, settings: Settings) -> None:

@@ -3,7 +3,6 @@
 import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import asdict
 
 from genretui import __version__
 from genretui.core.names import printable
@@ -12,6 +11,7 @@ from genretui.core.settings import Settings
 from genretui.report import sentences, sheets
 from genretui.report.sheets import Sheet, listed
 
+TITLE = "# Genre report"
 # Inline markup, table bars, HTML, maths, entities, emoji codes and the starts of bare links.
 _MARKUP = re.compile(r"[\\`*_~\[\]<>|$#@]|&(?=#?\w+;)|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 
@@ -53,11 +53,11 @@ def markdown_table(sheet: Sheet) -> str:
 
 def _summary(report: Report) -> Iterator[str]:
     evaluation = report.evaluation
-    yield "# Genre report"
+    yield TITLE
     if report.notice:
         yield f"> {escape(report.notice)}"
     yield escape(sentences.scope(evaluation))
-    yield "## Accuracy"
+    yield "## Scores" if evaluation.settings.multi_label else "## Accuracy"
     yield markdown_table(sheets.accuracies(evaluation, report.names_hidden))
     if report.names_hidden:
         yield "The last column repeats the run without the words of the genres' own names."
@@ -69,7 +69,9 @@ def _summary(report: Report) -> Iterator[str]:
         yield markdown_table(sheets.comparisons(evaluation))
     if report.accuracy_by_k:
         yield "### kNN's accuracy against k"
-        yield markdown_table(sheets.accuracy_by_k(report.accuracy_by_k))
+        yield markdown_table(
+            sheets.accuracy_by_k(report.accuracy_by_k, evaluation.settings.multi_label)
+        )
 
 
 def _models(report: Report) -> Iterator[str]:
@@ -135,6 +137,9 @@ def _left_out(report: Report) -> Iterator[str]:
     rows = [(skipped.artist, skipped.reason) for skipped in report.evaluation.skipped]
     yield "## Left out of the evaluation"
     yield markdown_table(Sheet(("Artist", "Why"), rows)) if rows else "Nobody."
+    if pages := [(p.artist, p.page, p.reason) for p in report.evaluation.unreadable]:
+        yield "### Pages that cannot be read"
+        yield markdown_table(Sheet(("Artist", "Page", "Why"), pages))
 
 
 def _how_to_repeat(report: Report) -> Iterator[str]:
@@ -153,17 +158,10 @@ def _how_to_repeat(report: Report) -> Iterator[str]:
 
 def _options(settings: Settings) -> dict[str, object]:
     """By option name: the method, the seed, and all that differs from its default."""
-
-    def flat(of: Settings) -> dict[str, object]:
-        values = asdict(of)
-        return {**values.pop("text"), **values.pop("training"), **values}
-
-    defaults = flat(Settings())
-    return {
-        name.replace("_", "-"): value
-        for name, value in flat(settings).items()
-        if value != defaults[name] or name == "seed"
-    }
+    values = settings.changed() | {"seed": settings.seed}
+    if isinstance(words := values.get("stop_words"), tuple):  # A command takes them in a file.
+        values["stop_words"] = f"a file of: {' '.join(words)}"
+    return {name.replace("_", "-"): value for name, value in values.items()}
 
 
 def _command(evaluation: Evaluation) -> str:

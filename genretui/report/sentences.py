@@ -9,7 +9,7 @@ from genretui.core.results import (
     Reliability,
     UnreadablePage,
 )
-from genretui.report.sheets import listed, percent
+from genretui.report.sheets import fraction, listed, percent
 
 _NAMED = 10
 
@@ -27,6 +27,11 @@ def cautions(evaluation: Evaluation) -> list[str]:
         found.append(
             f"{len(sharing):,} artists share a page with another, which flatters the results: "
             f"{some(sharing)}."
+        )
+    protocols, models = {result.protocol for result in evaluation.results}, len(evaluation.results)
+    if len(protocols) > 1 and len(evaluation.comparisons) < models * (models - 1) // 2:
+        found.append(
+            "Models with different protocols are not compared. Give --folds to use one for all."
         )
     if evaluation.small_genres:
         found.append(
@@ -59,11 +64,11 @@ def verdict(model: str, answer: Classification) -> str:
 
 
 def reliability(measured: Reliability) -> str:
-    precision = percent(measured.correct / measured.answered) if measured.answered else "unknown"
+    precision = fraction(measured.correct, measured.answered) if measured.answered else "unknown"
     return (
         f"At confidence {measured.threshold:g} or more, by {measured.protocol} on "
         f"{measured.evaluated:,} labelled artists: precision {precision}, "
-        f"coverage {percent(measured.answered / measured.evaluated)}."
+        f"coverage {fraction(measured.answered, measured.evaluated)}."
     )
 
 

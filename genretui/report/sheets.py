@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
 
 from genretui.core.results import (
     Classification,
@@ -15,6 +16,7 @@ from genretui.core.results import (
 )
 
 _NAMED_COLUMNS = 6  # With more genres, a matrix numbers its columns.
+_WORKED_GENRES = 8  # The likeliest. Only these have a column in the arithmetic.
 _MATRIX_GENRES = 60  # With more, it is a list of its cells.
 
 
@@ -28,8 +30,29 @@ class Sheet:
     """The cells to stress, as row and column."""
 
 
-def percent(share: float) -> str:
-    return f"{share:.1%}"
+def percent(share: float, places: int = 1) -> str:
+    return f"{_half_up(share, places + 2).scaleb(2)}%"
+
+
+def fraction(count: int, total: int) -> str:
+    return f"{percent(count / total)} ({count:,} of {total:,})"
+
+
+def figure(value: float) -> str:
+    """A score from 0 to 1, such as F1."""
+    return str(_half_up(value, 3))
+
+
+def headline(result: ModelResult) -> tuple[str, str]:
+    """The name and the value of a model's main figure."""
+    if result.confusion:
+        return "Accuracy", fraction(result.correct, result.evaluated)
+    return "Micro-F1", figure(result.micro_f1)
+
+
+def _half_up(value: float, places: int) -> Decimal:
+    # Twelve places recover the exact fraction, whose nearest float may lie just under a half.
+    return Decimal(f"{value:.12f}").quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
 
 
 def listed(names: Iterable[str]) -> str:
@@ -40,25 +63,22 @@ def accuracies(
     evaluation: Evaluation, names_hidden: Mapping[str, ModelResult] | None = None
 ) -> Sheet:
     multi_label = evaluation.settings.multi_label
-
-    def headline(result: ModelResult) -> str:
-        return f"{result.micro_f1:.3f}" if multi_label else percent(result.accuracy)
-
     headers = ["Model", "Protocol"]
     headers += (
-        ["Micro-F1", "Macro-F1", "All right"]
+        ["Micro-F1", "Macro-F1", "All genres right"]
         if multi_label
         else ["Accuracy", "95% interval", "Macro-F1"]
     )
     rows = []
     for result in evaluation.results:
-        macro_f1, interval = f"{result.macro_f1:.3f}", " to ".join(map(percent, result.interval))
-        others = [macro_f1, percent(result.accuracy)] if multi_label else [interval, macro_f1]
-        rows.append([result.model, result.protocol, headline(result), *others])
+        macro_f1, interval = figure(result.macro_f1), " to ".join(map(percent, result.interval))
+        exact = fraction(result.correct, result.evaluated)
+        others = [macro_f1, exact] if multi_label else [interval, macro_f1]
+        rows.append([result.model, result.protocol, headline(result)[1], *others])
         if names_hidden:
-            rows[-1].append(headline(names_hidden[result.model]))
+            rows[-1].append(headline(names_hidden[result.model])[1])
     if names_hidden:
-        headers.append("Genre names hidden")
+        headers.append("Micro-F1, genre names hidden" if multi_label else "Genre names hidden")
     return Sheet(headers, rows, range(2, len(headers)))
 
 
@@ -66,6 +86,7 @@ def comparisons(evaluation: Evaluation) -> Sheet:
     rows = [
         (
             f"{pair.first} and {pair.second}",
+            pair.protocol,
             f"{pair.only_first} to {pair.only_second}",
             "< 0.001" if pair.p_value < 0.001 else f"{pair.p_value:.3f}",
             (pair.first if pair.only_first > pair.only_second else pair.second) + " is better"
@@ -74,7 +95,7 @@ def comparisons(evaluation: Evaluation) -> Sheet:
         )
         for pair in evaluation.comparisons
     ]
-    return Sheet(("Models", "Right alone", "p", "Verdict"), rows, (1, 2))
+    return Sheet(("Models", "Protocol", "Right alone", "p", "Verdict"), rows, (2, 3))
 
 
 def confusion(result: ModelResult) -> Sheet:
@@ -101,15 +122,15 @@ def genre_scores(result: ModelResult) -> Sheet:
         (
             score.genre,
             str(score.artists),
-            *(f"{x:.3f}" for x in (score.precision, score.recall, score.f1)),
+            *map(figure, (score.precision, score.recall, score.f1)),
         )
         for score in result.per_genre
     ]
     return Sheet(("Genre", "Artists", "Precision", "Recall", "F1"), rows, range(1, 5))
 
 
-def accuracy_by_k(accuracies: Mapping[int, float]) -> Sheet:
-    row = ("Accuracy", *map(percent, accuracies.values()))
+def accuracy_by_k(accuracies: Mapping[int, float], multi_label: bool = False) -> Sheet:
+    row = ("All genres right" if multi_label else "Accuracy", *map(percent, accuracies.values()))
     return Sheet(("k", *map(str, accuracies)), [row], range(1, len(row)))
 
 
@@ -152,8 +173,12 @@ def explanation(explained: Explanation) -> dict[str, Sheet]:
     sheets = {
         "Likeliest genres": Sheet(("Genre", "Score"), scores[:5], (1,)),
         "Terms that drove it": _weights("Term", explained.terms),
+        "Terms against it": _weights("Term", explained.terms_against),
         "Pages that drove it": _weights("Page", explained.pages),
-        **{working.title: _working(working) for working in explained.workings},
+        **{
+            working.title: _working(working, list(explained.answer.scores))
+            for working in explained.workings
+        },
     }
     return {title: sheet for title, sheet in sheets.items() if sheet.rows}
 
@@ -162,7 +187,10 @@ def _weights(kind: str, weights: Iterable[Weighted]) -> Sheet:
     return Sheet((kind, "Push"), [(item.name, f"{item.weight:+.4f}") for item in weights], (1,))
 
 
-def _working(working: Working) -> Sheet:
-    rows = [[f"{c:.6f}" if isinstance(c, float) else str(c) for c in row] for row in working.rows]
-    figures = [at for row in working.rows[:1] for at, c in enumerate(row) if not isinstance(c, str)]
-    return Sheet(working.columns, rows, figures)
+def _working(working: Working, likeliest: Sequence[str]) -> Sheet:
+    hidden = set(likeliest[_WORKED_GENRES:])
+    kept = [at for at, column in enumerate(working.columns) if not at or column not in hidden]
+    rows = [[row[at] for at in kept] for row in working.rows]
+    figures = [at for row in rows[:1] for at, cell in enumerate(row) if not isinstance(cell, str)]
+    cells = [[f"{c:.6f}" if isinstance(c, float) else str(c) for c in row] for row in rows]
+    return Sheet([working.columns[at] for at in kept], cells, figures)

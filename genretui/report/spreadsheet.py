@@ -2,12 +2,27 @@
 
 import csv
 from collections.abc import Iterable
-from io import TextIOWrapper
+from io import StringIO, TextIOWrapper
 from typing import IO
 
-from genretui.core.cells import guarded
+from genretui.core.artists import Artist
+from genretui.core.cells import guarded, joined
 from genretui.core.names import printable
 from genretui.core.urls import masked
+
+ARTIST_COLUMNS = ("artist", "genre", "accepted", "pages")
+
+
+def artist_rows(artists: Iterable[Artist]) -> list[tuple[object, ...]]:
+    """With their header, in the form that `import` reads back."""
+    rows = ((a.name, joined(a.genres), joined(a.accepted), a.pages) for a in artists)
+    return [ARTIST_COLUMNS, *rows]
+
+
+def csv_file(rows: Iterable[Iterable[object]]) -> bytes:
+    """UTF-8. Beyond ASCII it has a byte order mark, without which Excel garbles the names."""
+    write_csv(rows, text := StringIO())
+    return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig")
 
 
 def write_csv(rows: Iterable[Iterable[object]], file: IO[str]) -> None:

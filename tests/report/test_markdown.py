@@ -103,7 +103,7 @@ def test_the_command_in_the_report_repeats_it(tmp_path, monkeypatch):
 
 def test_export_leaves_other_files_alone(tmp_path):
     make_library(os.environ["GENRETUI_LIBRARY"], topical_rows(6)).close()
-    assert "left alone" in run("export", os.environ["GENRETUI_LIBRARY"], status=2).stderr
+    assert ".md file" in run("export", os.environ["GENRETUI_LIBRARY"], status=2).stderr
     assert "Cannot write" in run("export", tmp_path / "no" / "report.md", status=1).stderr
 
 

@@ -1,13 +1,11 @@
 """Checks the training options, and fills in those that were left open."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from scipy.sparse import csr_array
 
 from genretui.core.errors import OptionError
-from genretui.core.names import did_you_mean
 from genretui.core.settings import LOSSES, TrainOptions
 from genretui.engine.linear.losses import LOSSES_BY_MODEL, Loss, SmoothLoss
 from genretui.engine.linear.optimisers import (
@@ -29,8 +27,8 @@ class OptimiserDefaults:
     epochs: int
     batch_size: int | None
     """`None` is every row."""
-    rate: Callable[[Loss, float], float]
-    """From the loss, and the rate of a plain step that cannot overshoot on this data."""
+    rate: float | None
+    """As a multiple of the greatest plain step that cannot overshoot. `None` is a fixed rate."""
     patience: int = 5
     """How many epochs without progress mean that training has converged."""
     recovery_steps: int = 0
@@ -42,18 +40,12 @@ class OptimiserDefaults:
 
 
 OPTIMISER_DEFAULTS = {
-    "newton": OptimiserDefaults("Newton's method", Newton, 50, None, lambda *_: 1, patience=1),
-    "gd": OptimiserDefaults("gradient descent", Descent, 3000, None, lambda _, safe: 1.5 * safe),
-    "sgd": OptimiserDefaults(
-        "stochastic descent", StochasticDescent, 500, 1, lambda _, safe: safe / 2
-    ),
-    "minibatch": OptimiserDefaults("mini-batch descent", Descent, 2000, 32, lambda _, safe: safe),
-    "momentum": OptimiserDefaults(
-        "momentum", Momentum, 1000, 128, lambda _, safe: safe / 2, recovery_steps=50
-    ),
-    "adam": OptimiserDefaults(
-        "Adam", Adam, 1000, 128, lambda loss, _: loss.adam_rate, recovery_steps=100
-    ),
+    "newton": OptimiserDefaults("Newton's method", Newton, 50, None, None, patience=1),
+    "gd": OptimiserDefaults("gradient descent", Descent, 3000, None, 1.5),
+    "sgd": OptimiserDefaults("stochastic descent", StochasticDescent, 500, 1, 0.5),
+    "minibatch": OptimiserDefaults("mini-batch descent", Descent, 2000, 32, 1),
+    "momentum": OptimiserDefaults("momentum", Momentum, 1000, 128, 0.5, recovery_steps=50),
+    "adam": OptimiserDefaults("Adam", Adam, 1000, 128, None, recovery_steps=100),
 }
 
 
@@ -81,12 +73,7 @@ class Plan:
 
 def choose_optimiser(model: str, options: TrainOptions) -> tuple[Loss, OptimiserDefaults]:
     """Raises `OptionError` unless the options make sense, alone and together."""
-    _check_numbers(options)
     name = options.optimiser or _default_optimiser(model, options)
-    if name not in OPTIMISER_DEFAULTS:
-        raise OptionError(
-            f"There is no optimiser “{name}”.{did_you_mean(name, OPTIMISER_DEFAULTS)}"
-        )
     optimiser = OPTIMISER_DEFAULTS[name]
     if options.batch_size not in (None, optimiser.batch_size) and not optimiser.takes_batch_size:
         raise OptionError(
@@ -111,10 +98,11 @@ def make_plan(model: str, options: TrainOptions, inputs: csr_array) -> Plan:
     batch_size = min(options.batch_size or optimiser.batch_size or rows, rows)
     penalty = DEFAULT_PENALTY if options.penalty is None else options.penalty
     safe = 1 / (loss.max_curvature * _greatest_eigenvalue(inputs, batch_size) + penalty)
+    fixed = loss.adam_rate if optimiser.kind is Adam else 1
     return Plan(
         loss,
         optimiser,
-        options.rate or float(f"{optimiser.rate(loss, safe):.2g}"),
+        options.rate or float(f"{optimiser.rate * safe if optimiser.rate else fixed:.2g}"),
         options.epochs or optimiser.epochs,
         batch_size,
         math.ceil(rows / batch_size),
@@ -126,15 +114,6 @@ def _default_optimiser(model: str, options: TrainOptions) -> str:
     if options.batch_size is not None:
         return "minibatch"
     return "sgd" if model == "perceptron" else "newton"
-
-
-def _check_numbers(options: TrainOptions) -> None:
-    positive = {"rate": options.rate, "epochs": options.epochs, "batch size": options.batch_size}
-    for name, value in positive.items():
-        if value is not None and not 0 < value < math.inf:
-            raise OptionError(f"The {name} must be a number above 0, not {value}.")
-    if options.penalty is not None and not 0 <= options.penalty < math.inf:
-        raise OptionError(f"The penalty must be a number, 0 or more, not {options.penalty}.")
 
 
 def _greatest_eigenvalue(inputs: csr_array, batch_size: int) -> float:
