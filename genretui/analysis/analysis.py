@@ -1,9 +1,8 @@
 """Everything that can be asked of the models, about one state of a library."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from genretui.analysis import evaluation
 from genretui.analysis.corpus import Corpus
@@ -23,11 +22,15 @@ from genretui.core.results import (
     Neighbourhood,
     Point,
     Reliability,
+    SimilarArtists,
 )
 from genretui.core.settings import Settings, calibrated_model, checked_model, checked_models
 from genretui.engine.model import Dataset, Focus
 from genretui.engine.top_terms import top_terms
 from genretui.library.store import Library
+
+if TYPE_CHECKING:
+    from genretui.analysis.similar import SimilarFinder
 
 KS = (1, 3, 5, 7, 9, 11, 15, 21)
 
@@ -55,6 +58,7 @@ class Analysis:
         self._asked_settings, self.snapshot = settings, Snapshot(corpus, settings)
         self.settings, self.revision = self.snapshot.settings, corpus.revision
         self.finder = NeighbourFinder(self.snapshot)
+        self._similar_finder: SimilarFinder | None = None
         self._runners: dict[str, ModelRunner] = {}
 
     def __repr__(self) -> str:
@@ -99,6 +103,27 @@ class Analysis:
         if k < 1:
             raise OptionError("k must be at least 1.")
         return self.finder.around(self.snapshot.row_of(name), k, among_all=among_all)
+
+    def similar(self, name: str, k: int = 10) -> SimilarArtists:
+        """The artists most like this one, labelled or not, with the reasons."""
+        return next(self.similar_to_each([name], k))
+
+    def similar_to_each(
+        self, names: Iterable[str] | None = None, k: int = 10
+    ) -> Iterator[SimilarArtists]:
+        """By default, for every artist. For many, this is quicker than `similar` on each."""
+        if k < 1:
+            raise OptionError("k must be at least 1.")
+        snapshot = self.snapshot
+        rows = range(len(snapshot.names)) if names is None else snapshot.rows_of(names)
+        return self._likeness().around(rows, k)
+
+    def _likeness(self) -> "SimilarFinder":
+        from genretui.analysis.similar import SimilarFinder  # It loads the built-in model.
+
+        if self._similar_finder is None:
+            self._similar_finder = SimilarFinder(self.snapshot)
+        return self._similar_finder
 
     def classify(
         self,
@@ -165,9 +190,9 @@ class Analysis:
         """Every artist that has text, in two dimensions. Labels play no part."""
         from genretui.engine.projection import project
 
-        rows = np.flatnonzero(self.snapshot.has_terms)
-        places = project(self.snapshot.counted.rows(rows)).tolist() if len(rows) else []
-        documents = (self.snapshot.documents[row] for row in rows.tolist())
+        index = self._likeness().index
+        places = project(index.likeness.embeddings).tolist()
+        documents = (self.snapshot.documents[row] for row in index.rows.tolist())
         return [
             Point(document.artist, next(iter(document.genres + document.accepted), None), x, y)
             for document, (x, y) in zip(documents, places, strict=True)

@@ -37,6 +37,7 @@ _COMMANDS = {
     "method": "method:method",
     "evaluate": "evaluate:evaluate",
     "neighbours": "neighbours:neighbours",
+    "similar": "neighbours:similar",
     "classify": "classify:classify",
     "explain": "insights:explain",
     "terms": "insights:terms",

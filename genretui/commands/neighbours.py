@@ -1,11 +1,13 @@
-"""`neighbours`."""
+"""`neighbours` and `similar`."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 
 import click
 
-from genretui.commands.common import json_option, print_json, say, show
+from genretui.commands.common import json_option, print_json, print_table, say, show
 from genretui.commands.options import analysing, text_options
+from genretui.core.results import SimilarArtists
 from genretui.core.settings import Settings
 
 
@@ -30,3 +32,30 @@ def neighbours(artist: str, k: int, among_all: bool, as_json: bool, settings: Se
 
         title = plain(f"Neighbours of {found.artist}", "bold")
         show(title, drawn(sheets.neighbours(found)), plain(sentences.vote(found)))
+
+
+@click.command()
+@click.argument("artists", nargs=-1, metavar="[ARTIST]...")
+@click.option("-k", type=click.IntRange(min=1), default=10, show_default=True, help="How many.")
+@json_option
+def similar(artists: tuple[str, ...], k: int, as_json: bool) -> None:
+    """Show the artists most like each ARTIST, and why. By default, for every artist."""
+    with analysing(Settings(), lazy=True) as analysis:
+        found = list(analysis.similar_to_each(artists or None, k))
+    for each in found:
+        if each.reason and artists:
+            say(f"No artist is like {each.artist}: {each.reason}.")
+    if as_json:
+        print_json([{"artist": each.artist, "similar": each.records()} for each in found])
+    elif any(each.similar for each in found):
+        start = int(len(found) == 1)
+        header = "Artist", "Is like", "Genre", "Score", "Why"
+        print_table(header[start:], (row[start:] for each in found for row in _rows(each)))
+    elif not artists:
+        say("No two artists have texts with anything in common. Crawl or import some pages.")
+
+
+def _rows(found: SimilarArtists) -> Iterator[tuple[str, ...]]:
+    for other in found.similar:
+        why = "; ".join(other.reasons)
+        yield found.artist, other.artist, ", ".join(other.genres), f"{other.score:.2f}", why

@@ -166,6 +166,33 @@ class Neighbour:
     """The shared terms that add most to the cosine."""
 
 
+@dataclass(frozen=True, slots=True)
+class SimilarArtist:
+    artist: str
+    genres: tuple[str, ...]
+    score: float
+    """From 0 to 1."""
+    reasons: tuple[str, ...]
+    """Short phrases, such as "both Grunge" and "each names the other"."""
+
+
+@dataclass(frozen=True, repr=False)
+class SimilarArtists(_Brief):
+    artist: str
+    genres: tuple[str, ...]
+    similar: tuple[SimilarArtist, ...]
+    """The most alike first."""
+    reason: str | None = None
+    """Why there are none."""
+
+    def records(self) -> list[dict[str, Any]]:
+        """A row for each similar artist, as `pandas.DataFrame` takes them."""
+        return [
+            {"artist": s.artist, "genres": s.genres, "score": s.score, "reasons": s.reasons}
+            for s in self.similar
+        ]
+
+
 @dataclass(frozen=True)
 class Vote:
     genre: str

@@ -1,18 +1,17 @@
 """A map of the artists in two dimensions, made without their labels.
 
-Documents are reduced to a few topics. Some of them are laid out by t-SNE (van der Maaten and
-Hinton, 2008), and each of the rest is put among the nearest of those.
+It starts from the embeddings that `similar` uses. Some artists are laid out by t-SNE (van der
+Maaten and Hinton, 2008), and each of the rest is put among the nearest of those.
 """
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from genretui.engine.features import Singles, inverse_frequencies, term_by_term, unit_vectors
+from genretui.engine.features import Singles
 from genretui.engine.model import Floats
 from genretui.engine.threads import own_threads
-from genretui.engine.topics import find_topics, unit_rows
+from genretui.engine.topics import unit_rows
 
-TOPICS = 16
+DIMENSIONS = 32
 LANDMARKS = 500
 NEIGHBOURS = 25
 ANCHORS = 4
@@ -21,15 +20,12 @@ EXAGGERATED_STEPS = 60
 
 
 @own_threads()
-def project(counts: csr_array) -> Floats:
+def project(embeddings: Singles) -> Floats:
     """Rows x 2. Similar rows lie close together; the axes and long distances mean little."""
-    rows = counts.shape[0]
-    if rows < 3 or not counts.nnz:
+    rows = len(embeddings)
+    if rows < 3 or not embeddings.any():
         return np.column_stack([np.arange(rows, dtype=np.float64), np.zeros(rows)])
-    vectors = unit_vectors(counts, inverse_frequencies(counts))
-    places = find_topics(term_by_term(vectors), min(TOPICS, 3 + rows // 8), passes=3).places
-    # The first topic is only what all documents have in common.
-    topics = unit_rows(places[:, 1:])
+    topics = unit_rows(embeddings[:, :DIMENSIONS].astype(np.float64))
     chosen = np.linspace(0, rows - 1, min(LANDMARKS, rows)).astype(int)
     layout = _lay_out(_affinities(topics[chosen]), _first_guess(topics[chosen]))
     if rows == len(chosen):

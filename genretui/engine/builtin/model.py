@@ -26,7 +26,7 @@ from genretui.engine.probability import sigmoid
 from genretui.genres.tree import GenreTree
 
 STYLES = 3
-_LEAST_STYLE_CHANCE = 0.15  # For a second or third style.
+_LEAST_STYLE_CHANCE = 0.25  # For a second or third style.
 _GROUP_CHARACTERS = 1_000_000
 _GROUP_ROWS = 1000
 
