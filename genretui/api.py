@@ -25,10 +25,6 @@ if TYPE_CHECKING:
     from genretui.library.backup import backup
     from genretui.library.history import Edit
     from genretui.library.store import Library, default_library_path
-    from genretui.ui.workers.crew import Background
-    from genretui.ui.workers.edits import Edits
-    from genretui.ui.workers.jobs import Answer, Jobs
-    from genretui.ui.workers.worker import Worker
 
 _HOMES = {
     "core.errors": ("GenretuiError",),
@@ -39,7 +35,6 @@ _HOMES = {
     "library.backup": ("backup",),
     "library.history": ("Edit",),
     "analysis.analysis": ("Analysis",),
-    "ui.workers.crew": ("Background",),
     "actions.crawling": (
         "ambiguities",
         "crawl",
@@ -48,9 +43,6 @@ _HOMES = {
         "settle",
         "twins",
     ),
-    "ui.workers.edits": ("Edits",),
-    "ui.workers.jobs": ("Answer", "Jobs"),
-    "ui.workers.worker": ("Worker",),
     "analysis.estimator": ("Classifier",),
     "actions.extraction": ("extract_files",),
     "analysis.model_files": ("SavedModel", "load_model", "train"),
@@ -60,20 +52,15 @@ _HOMES = {
 
 __all__ = [
     "Analysis",
-    "Answer",
-    "Background",
     "Classifier",
     "CrawlSettings",
     "Edit",
-    "Edits",
     "GenretuiError",
-    "Jobs",
     "Library",
     "SavedModel",
     "Settings",
     "TextOptions",
     "TrainOptions",
-    "Worker",
     "accept",
     "ambiguities",
     "backup",

@@ -24,7 +24,7 @@ MAY_IMPORT = {
     "analysis": {"parallel", "library", "extract", "text", "engine"},
     "actions": {"audio", "library", "importing", "crawl", "extract", "analysis"},
     "report": set(),
-    "ui": {"api", "library", "importing", "extract", "analysis", "actions", "report", "demo"},
+    "ui": {"library", "importing", "extract", "analysis", "actions", "report", "demo"},
     "commands": {"api", "library", "importing", "analysis", "actions", "report", "demo", "ui"},
     "demo": set(),
 }

@@ -1,6 +1,5 @@
 """Opening the app, on the user's library or on the demo's."""
 
-import gc
 import os
 import sys
 from pathlib import Path
@@ -14,7 +13,7 @@ from genretui.core.errors import GenretuiError
 from genretui.core.settings import DEFAULT_MODELS, CrawlSettings
 
 if TYPE_CHECKING:
-    from genretui.ui.state.session import Launch
+    from genretui.ui.app import Launch
 
 
 def open_app() -> None:
@@ -23,9 +22,8 @@ def open_app() -> None:
             "The app needs a terminal. Without one, use the plain commands, such as "
             "`genretui crawl`, `evaluate` and `export`; `genretui --help` lists them."
         )
-    gc.disable()  # Until the first frame: starting makes many objects, and no garbage.
+    from genretui.ui.app import Launch
     from genretui.ui.state.preferences import preferences_path
-    from genretui.ui.state.session import Launch
 
     crawl = CrawlSettings(contact=os.environ.get("GENRETUI_CONTACT") or None)
     if _run(Launch(library_path(), preferences_path(), crawl, theme=_theme())) == "demo":
@@ -50,7 +48,7 @@ def demo() -> None:
             for name, genre in starter_artists():
                 library.artists.add(name, [genre])
         if _has_terminal():
-            from genretui.ui.state.session import Launch
+            from genretui.ui.app import Launch
 
             _run(Launch(path, None, site.crawl_settings(paced=True), NOTICE, _theme()))
         else:
@@ -73,10 +71,7 @@ def _run(launch: "Launch") -> str | None:
     from genretui.ui.app import GenreApp
 
     app = GenreApp(launch)
-    try:
-        wanted = app.run()
-    finally:
-        app.session.close()
+    wanted = app.run()
     if app.return_code:
         sys.exit(app.return_code)
     return wanted

@@ -1,1 +1,1 @@
-"""The Textual app: `state` holds what is known, `panes` and `dialogs` show it."""
+"""The Textual app: `state` holds what is known, and `panes` and `dialogs` show it."""

@@ -2,25 +2,24 @@
 
 from textual.binding import Binding
 
-from genretui.ui.dialogs.dialog import Dialog
+from genretui.ui.dialogs.dialog import Confirmation, Dialog, Viewer
 from genretui.ui.dialogs.explanation import ExplanationView
 from genretui.ui.dialogs.export import Export
-from genretui.ui.dialogs.fields import Chooser
-from genretui.ui.dialogs.form import Form
+from genretui.ui.dialogs.form import Chooser, Form
 from genretui.ui.dialogs.help import Help
-from genretui.ui.dialogs.menu import Confirmation, Menu
 from genretui.ui.dialogs.options import OptionsForm
 from genretui.ui.dialogs.page import PageView
-from genretui.ui.dialogs.viewer import Viewer
-from genretui.ui.drawing.listing import Listing
 from genretui.ui.keys import declared
-from genretui.ui.screen import ALL_PANES, GLOBAL_KEYS, FilterLine
+from genretui.ui.panes.welcome import WelcomePane
+from genretui.ui.screen import GLOBAL_KEYS, PANES, FilterLine
+from genretui.ui.widgets.lines import Listing
 
 OWNERS: dict[str, tuple[type, ...]] = {
     "In any list": (Listing,),
-    **{f"In {pane.NAME}": (pane,) for pane in ALL_PANES},
+    **{f"In {pane.NAME}": (pane,) for pane in PANES},
+    "In an empty library": (WelcomePane,),
     "In the filter": (FilterLine,),
-    "In dialogs": (Dialog, Menu, Confirmation, Viewer, Help),
+    "In dialogs": (Dialog, Confirmation, Viewer, Help),
     "In forms": (Form, Chooser, OptionsForm, Export),
     "In a page's text": (PageView,),
     "In an explanation": (ExplanationView,),

@@ -1,20 +1,20 @@
 """The main screen: it places the panes, and routes the keys that work in all of them."""
 
 from dataclasses import replace
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
 from textual.screen import Screen
-from textual.widgets import Input, Static
+from textual.widgets import Input, Static, Tab, Tabs
 
-from genretui.ui import dialogs
-from genretui.ui.clipboard import copy
-from genretui.ui.drawing.cells import span
-from genretui.ui.drawing.keybar import KeyBar
+from genretui.actions import edits
+from genretui.ui.dialogs import accepting, crawling, editing, options
+from genretui.ui.dialogs.explanation import ExplanationView
+from genretui.ui.dialogs.export import Export
+from genretui.ui.dialogs.training import Training
 from genretui.ui.keys import Bindings, key
-from genretui.ui.layout import Arrangement
 from genretui.ui.panes.artists import ArtistsPane
 from genretui.ui.panes.crawl import CrawlPane
 from genretui.ui.panes.evaluation import EvaluationPane
@@ -23,23 +23,31 @@ from genretui.ui.panes.insights import InsightsPane
 from genretui.ui.panes.map import MapPane
 from genretui.ui.panes.neighbours import NeighboursPane
 from genretui.ui.panes.pages import PagesPane
-from genretui.ui.panes.pane import Pane
-from genretui.ui.panes.top import StatusLine, Tabs
+from genretui.ui.panes.pane import Pane, Place
 from genretui.ui.panes.welcome import WelcomePane
-from genretui.ui.state import options
-from genretui.ui.state.hub import Topic
-from genretui.ui.state.session import Session
-from genretui.ui.state.view import View
+from genretui.ui.state.artists import Filter
+from genretui.ui.theme import Palette
+from genretui.ui.widgets.bars import KeyFooter, StatusLine
+from genretui.ui.widgets.text import span
+
+if TYPE_CHECKING:
+    from genretui.ui.app import GenreApp
 
 PANES: tuple[type[Pane], ...] = (
-    *(ArtistsPane, NeighboursPane, CrawlPane, EvaluationPane),
-    *(PagesPane, MapPane, GenresPane, InsightsPane),
+    ArtistsPane,
+    NeighboursPane,
+    CrawlPane,
+    EvaluationPane,
+    PagesPane,
+    MapPane,
+    GenresPane,
+    InsightsPane,
 )
-"""In the order of their numbers."""
-ALL_PANES: tuple[type[Pane], ...] = (*PANES, WelcomePane)
+"""In the order of their numbers. The first of each `Place` is shown at the start."""
 _NAMES = [pane.NAME for pane in PANES]
-_PINNED = ("crawl", "export", "app.help", "app.quit")
-_WITHOUT_ARTISTS = {"add", "import_path", "undo", "options", "crawl_options"}
+_WITHOUT_ARTISTS = {"add", "import_path", "undo", "redo", "options", "crawl_options"}
+_FOUR_PANES = 110, 30
+_TWO_PANES = 60
 
 GLOBAL_KEYS = {
     "Getting about": [
@@ -57,30 +65,31 @@ GLOBAL_KEYS = {
         key("O", "crawl_options", "Crawl options: pages, delay, wiki, search and contact"),
         key("exclamation_mark", "settle", "Settle ambiguous names, and names that may be one"),
     ],
-    "Models": [
-        key("r", "evaluate", "Run or stop the evaluation", "Evaluate"),
-        key("m", "turn_model(1)", "The next model", "Model"),
-        key("M", "turn_model(-1)", "The model before"),
-        key("plus,equals_sign", "change_k(1)", "One neighbour more: raise k"),
-        key("minus", "change_k(-1)", "One neighbour fewer: lower k"),
-        key("o", "options", "Options: models, extraction, text and training", "Options"),
-        key("w", "explain", "Why: explain the chosen model's prediction"),
-        key("L", "train", "Train a linear model, and watch its loss curve"),
-    ],
     "Editing": [
-        key("a", "add", "Add an artist", "Add"),
-        key("i", "import_path", "Import a file or folder"),
         key("t", "relabel", "Tag the current artist: set its genres", "Tag"),
         key("p", "accept", "Accept the current artist's predicted genre"),
         key("P", "accept_all", "Accept all the confident predictions"),
-        key("u", "undo", "Undo the last edit"),
+        key("a", "add", "Add an artist", "Add"),
+        key("i", "import_path", "Import a file or folder"),
+        key("u", "undo", "Undo the newest edit, whoever made it"),
+        key("U", "redo", "Redo the edit that was last undone"),
+    ],
+    "Models": [
+        key("m", "turn_model(1)", "The next model", "Model"),
+        key("M", "turn_model(-1)", "The model before"),
+        key("w", "explain", "Why: explain the chosen model's prediction", "Why"),
+        key("r", "evaluate", "Run or stop the evaluation"),
+        key("plus,equals_sign", "change_k(1)", "One neighbour more: raise k"),
+        key("minus", "change_k(-1)", "One neighbour fewer: lower k"),
+        key("o", "options", "Options: models, extraction, text and training", "Options"),
+        key("L", "train", "Train a linear model, and watch its loss curve"),
     ],
     "The app": [
-        key("e", "export", "Export the report, or the neighbours, to markdown", "Export"),
+        key("e", "export", "Export the report, the neighbours or the artists", "Export"),
         key("y", "copy", "Copy the pane", "Copy"),
         key("z", "zoom", "Zoom the pane, or leave zoom", "Zoom"),
         key("T", "app.toggle_theme", "Switch between the dark and light themes"),
-        key("ctrl+p", "app.command_palette", "The command palette, with more themes"),
+        key("ctrl+p", "app.command_palette", "Find a command, artist, genre or option"),
         key("question_mark,f1", "app.help", "Help: all the keys", "Help"),
         key("q,ctrl+q", "app.quit", "Quit, keeping what was crawled", "Quit"),
     ],
@@ -100,33 +109,38 @@ class FilterLine(Input):
 
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[Bindings] = [each for keys in GLOBAL_KEYS.values() for each in keys]
 
-    def __init__(self, session: Session) -> None:
+    app: "GenreApp"
+
+    def __init__(self) -> None:
         super().__init__()
-        self.session = session
-        self.panes = {pane.NAME: pane(session) for pane in ALL_PANES}
-        self._arrangement = Arrangement()
-        self._tabs = Tabs(_NAMES)
+        self.panes = {pane.NAME: pane() for pane in PANES}
+        self._welcome = WelcomePane()
+        self._focused = self._beside_list = self.panes["Neighbours"]
+        self._by_place = {pane.PLACE: pane for pane in reversed(self.panes.values())}
+        self._zoomed = False
+        self._empty = not self.app.artists.all
+        self._before_filter = self.app.artists.current
         self._filter = FilterLine(placeholder="name or genre", compact=True, select_on_focus=False)
         self._filter.cursor_blink = False
-        self._before_filter = session.roster.current
-        self._empty = not session.roster.artists
 
     def compose(self) -> ComposeResult:
-        yield StatusLine(self.session)
-        yield self._tabs
-        # The grid fills in this order: the list, the upper right, the lower right, the crawl.
-        last = ("Evaluation", "Map", "Genres", "Insights", "Crawl")
-        order = sorted(self.panes, key=lambda name: last.index(name) if name in last else -1)
-        yield Container(*(self.panes[name] for name in order), id="panes")
-        if notice := self.session.launch.notice:
+        yield Palette()
+        yield StatusLine()
+        tabs = Tabs(*(Tab(f"[$accent]{n}[/] {x}", id=x) for n, x in enumerate(_NAMES, 1)))
+        tabs.can_focus = False
+        yield tabs
+        panes = sorted(self.panes.values(), key=lambda pane: pane.PLACE)
+        yield Container(*panes, self._welcome, id="panes")
+        if notice := self.app.launch.notice:
             yield Static(span(notice), id="notice")
         yield Horizontal(Static("/"), self._filter, id="filter")
-        yield KeyBar(_PINNED)
+        yield KeyFooter()
 
     def on_mount(self) -> None:
-        self.session.hub.subscribe(Topic.ARTISTS, self._artists_changed)
+        self.app.artists.reloaded.subscribe(self, self._library_reloaded)
         self.action_show("Artists")
 
     def on_resize(self) -> None:
@@ -135,18 +149,29 @@ class MainScreen(Screen[None]):
     @property
     def pane(self) -> Pane:
         """The one with the focus, or that will have it back."""
-        return self.panes["Welcome" if self._empty else self._arrangement.focused]
+        return self._welcome if self._empty else self._focused
+
+    def _shown(self) -> list[Pane]:
+        width, height = self.app.size
+        if self._empty or self._zoomed:
+            return [self.pane]
+        if width >= _FOUR_PANES[0] and height >= _FOUR_PANES[1]:
+            return list(self._by_place.values())
+        if self.pane.PLACE is Place.LOWER or width < _TWO_PANES:
+            return [self.pane]
+        return [self._by_place[Place.LIST], self._beside_list]
 
     def _arrange(self) -> None:
-        shown = ("Welcome",) if self._empty else self._arrangement.shown(self.app.size)
-        self.query_one("#panes").set_classes("-welcome" if self._empty else f"-of-{len(shown)}")
-        for name, pane in self.panes.items():
-            pane.reveal(name in shown)
-        self._tabs.display = not self._empty
-        self._tabs.mark(shown, self.pane.NAME)
+        shown, grid, tabs = self._shown(), self.query_one("#panes"), self.query_one(Tabs)
+        layout = "-welcome" if self._empty else f"-of-{len(shown)}"
+        if not grid.has_class(layout):
+            grid.set_classes(layout)
+        for pane in (*self.panes.values(), self._welcome):
+            pane.reveal(pane in shown)
+        tabs.display, tabs.active = not self._empty, self._focused.NAME
 
-    def _artists_changed(self, _: Topic) -> None:
-        if self._empty != (not self.session.roster.artists):
+    def _library_reloaded(self, _: None) -> None:
+        if self._empty != (not self.app.artists.all):
             self._empty = not self._empty
             self.action_show("Artists")
             self.refresh_bindings()
@@ -154,129 +179,148 @@ class MainScreen(Screen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not self._empty or action in _WITHOUT_ARTISTS
 
-    def on_pane_wanted(self, message: Pane.Wanted) -> None:
-        self.action_show(message.name)
+    def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
+        # The message also comes, late, for each change that a key has made.
+        if event.tabs.active == event.tab.id != self._focused.NAME:
+            self.action_show(event.tabs.active)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        clicked = event.widget is self.focused and event.widget is not self.pane
-        if clicked and isinstance(event.widget, Pane):
-            self.action_show(event.widget.NAME)
+        if event.widget is self.focused:
+            for pane in event.widget.ancestors_with_self:
+                if isinstance(pane, Pane) and pane is not self.pane:
+                    self.action_show(pane.NAME)
 
     def action_show(self, name: str) -> None:
-        self._arrangement.focus(name)
+        self._focused = pane = self.panes[name]
+        self._by_place[pane.PLACE] = pane
+        if pane.PLACE in (Place.UPPER, Place.CORNER):
+            self._beside_list = pane
         self._arrange()
-        self.set_focus(self.pane)
-        self.remove_class("-filtering")
+        self.set_focus(self.pane.focus_target)
+        self._show_filter(False)
 
     def action_turn_pane(self, steps: int) -> None:
-        self.action_show(_NAMES[(_NAMES.index(self._arrangement.focused) + steps) % len(_NAMES)])
+        self.action_show(_NAMES[(_NAMES.index(self._focused.NAME) + steps) % len(_NAMES)])
 
     def action_zoom(self) -> None:
-        self._arrangement.zoomed = not self._arrangement.zoomed
+        self._zoomed = not self._zoomed
         self._arrange()
 
     def action_back_out(self) -> None:
-        if self._arrangement.zoomed:
+        if self._zoomed:
             self.action_zoom()
-        elif self.session.view != View():
-            self.session.set_view(View())
+        elif self.app.artists.filter != Filter():
+            self.app.artists.set_filter(Filter())
         else:
             self.action_show("Artists")
 
     def action_filter(self) -> None:
         self.action_show("Artists")
-        self.add_class("-filtering")
-        self._before_filter = self.session.roster.current
+        self._show_filter(True)
+        self._before_filter = self.app.artists.current
         self._filter.value = ""
         self._apply_filter()
         self.set_focus(self._filter)
+
+    def _show_filter(self, shown: bool) -> None:
+        self.query_one("#filter").display = shown
+        self.query_one(KeyFooter).display = not shown
 
     def on_input_changed(self) -> None:
         self._apply_filter()
 
     def _apply_filter(self) -> None:
-        if self._filter.value != self.session.view.query:
-            self.session.set_view(replace(self.session.view, query=self._filter.value))
+        artists = self.app.artists
+        if self._filter.value != artists.filter.query:
+            artists.set_filter(replace(artists.filter, query=self._filter.value))
 
     def action_end_filter(self, keep: bool) -> None:
         if not keep:
             self._filter.value = ""
         self._apply_filter()
         if not keep and self._before_filter:
-            self.session.roster.select(self._before_filter.name)
+            self.app.artists.select(self._before_filter.name)
         self.action_show("Artists")
 
     def action_move_in_list(self, rows: int) -> None:
-        self.panes["Artists"].action_move(rows)
+        self.app.artists.select_at(self.app.artists.cursor + rows)
 
     def action_misclassified(self) -> None:
-        self.session.show_only("" if self.session.view.kind == "misclassified" else "misclassified")
+        artists = self.app.artists
+        kind = "" if artists.filter.kind == "misclassified" else "misclassified"
+        artists.set_filter(Filter(artists.filter.query, kind))
         self.action_show("Artists")
 
     def action_walk_back(self) -> None:
-        self.session.roster.walk_back()
+        self.app.artists.walk_back()
 
     def action_crawl(self) -> None:
-        if self.session.crawler.active:
-            self.session.crawler.stop()
+        if self.app.crawler.active:
+            self.app.crawler.stop()
         else:
-            dialogs.crawling.start_crawl(self.app, self.session)
+            self.app.crawler.start()
 
     def action_crawl_one(self) -> None:
-        if artist := self.session.roster.current:
-            dialogs.crawling.start_crawl(self.app, self.session, [artist.name])
+        if artist := self.app.artists.current:
+            self.app.crawler.start([artist.name])
 
     def action_crawl_options(self) -> None:
-        self.app.push_screen(
-            dialogs.options.OptionsForm("Crawl options", self.session, options.CRAWL)
-        )
+        self.app.push_screen(options.CrawlOptions())
 
     def action_settle(self) -> None:
-        dialogs.questions.settle_questions(self.app, self.session)
+        app = self.app
+        crawling.Questions(app, app.crawler, app.editor, app.artists).ask_next()
 
     def action_evaluate(self) -> None:
-        if self.session.evaluator.running:
-            self.session.evaluator.stop()
+        if self.app.evaluator.running:
+            self.app.evaluator.stop()
         else:
-            self.session.evaluate()
+            self.app.evaluator.restart()
 
     def action_turn_model(self, steps: int) -> None:
-        self.session.turn_model(steps)
+        self.app.choose_model(self.app.models.after(steps))
 
     def action_change_k(self, step: int) -> None:
-        self.session.set_k(self.session.k + step)
+        knn = f"knn{max(self.app.models.k + step, 1)}"
+        self.app.set_options({"models": ", ".join(self.app.models.names_with(knn))})
+        self.app.choose_model(knn)
 
     def action_options(self) -> None:
-        self.app.push_screen(dialogs.options.OptionsForm("Options", self.session, options.ANALYSIS))
+        self.app.push_screen(options.AnalysisOptions())
 
     def action_explain(self) -> None:
-        if artist := self.session.roster.current:
-            self.app.push_screen(dialogs.explanation.ExplanationView(self.session, artist.name))
+        if artist := self.app.artists.current:
+            self.app.push_screen(ExplanationView(artist.name))
 
     def action_train(self) -> None:
-        self.app.push_screen(dialogs.training.Training(self.session))
+        self.app.push_screen(Training())
 
     def action_add(self) -> None:
-        self.app.push_screen(dialogs.editing.add_artist(self.session))
+        self.app.push_screen(editing.add_artist(self.app.editor, self.app.artists))
 
     def action_import_path(self) -> None:
-        self.app.push_screen(dialogs.editing.import_path(self.session))
+        self.app.push_screen(editing.import_path(self.app.editor))
 
     def action_relabel(self) -> None:
-        if artist := self.session.roster.current:
-            self.app.push_screen(dialogs.editing.relabel_artist(self.session, artist))
+        if artist := self.app.artists.current:
+            self.app.push_screen(editing.relabel(self.app.editor, self.app.artists, artist))
 
     def action_accept(self) -> None:
-        dialogs.accepting.accept_current(self.session)
+        accepting.check_calibrated(self.app.models)
+        accepting.accept_current(self.app.editor, self.app.artists)
 
     def action_accept_all(self) -> None:
-        self.app.push_screen(dialogs.accepting.AcceptAll(self.session))
+        accepting.check_calibrated(self.app.models)
+        self.app.push_screen(accepting.AcceptAll())
 
     def action_undo(self) -> None:
-        self.session.undo()
+        self.app.editor.step(edits.undo)
+
+    def action_redo(self) -> None:
+        self.app.editor.step(edits.redo)
 
     def action_export(self) -> None:
-        self.app.push_screen(dialogs.export.Export(self.session))
+        self.app.push_screen(Export())
 
     def action_copy(self) -> None:
-        copy(self.app, self.pane.as_text())
+        self.app.copy_to_clipboard(self.pane.as_text())

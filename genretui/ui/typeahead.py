@@ -11,6 +11,7 @@ from typing import TypeVar
 from textual import events
 from textual.app import App
 from textual.message_pump import MessagePump
+from textual.widgets import Input
 
 _Result = TypeVar("_Result")
 _POLL_SECONDS = 0.05
@@ -28,18 +29,27 @@ class OrderlyApp(App[_Result]):
         if self._typed is None:
             self._typed = asyncio.Queue()
             self.run_worker(self._hand_on(self._typed), group="keys")
-        if isinstance(event, events.Key) and event.key.startswith("alt+") and event.character:
-            # A terminal sends the same for Alt as for Escape with a letter close behind it.
-            self._typed.put_nowait(events.Key("escape", None))
-            event = events.Key(event.character, event.character)
         self._typed.put_nowait(event)
 
     async def _hand_on(self, typed: asyncio.Queue[events.Key | events.Paste]) -> None:
         while True:
             event = await typed.get()
-            if self.screen_stack:
-                await super().on_event(event)
+            for each in self._as_meant(event) if self.screen_stack else ():
+                await super().on_event(each)
                 await self._settle()
+
+    def _as_meant(self, event: events.Key | events.Paste) -> list[events.Key | events.Paste]:
+        """A terminal sends the same for Alt as for Escape with a letter close behind it.
+
+        It is taken for the two keys, except where there is typing, which must never run a command.
+        """
+        if isinstance(event, events.Paste) or not (
+            event.key.startswith("alt+") and event.character
+        ):
+            return [event]
+        if any(field.region.area for field in self.screen.query(Input)):
+            return []
+        return [events.Key("escape", None), events.Key(event.character, event.character)]
 
     async def _settle(self) -> None:
         """Follow the key from the focus up to the app, and any messages that it caused."""

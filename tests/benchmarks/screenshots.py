@@ -24,7 +24,7 @@ WEB_FONTS = re.compile(r"\s*@font-face {.*?}", re.DOTALL)
 
 async def take_pictures(path, site):
     async with using(path, crawl=site.crawl_settings(paced=False), notice=NOTICE) as user:
-        session = user.app.session
+        app = user.app
 
         async def save(name, *texts):
             await user.sees(*texts)
@@ -35,11 +35,11 @@ async def take_pictures(path, site):
             (ASSETS / name).write_text(WEB_FONTS.sub("", picture), encoding="utf-8")
 
         await user.sees("crawl done")
-        await user.until(lambda: "auto" in session.evaluator.scores)
-        await user.until(lambda: not (session.evaluator.out_of_date or session.evaluator.running))
-        session.roster.select("Pixies")  # So that the list scrolls a little past Nirvana.
+        await user.until(lambda: "auto" in app.evaluator.scores)
+        await user.until(lambda: not (app.evaluator.out_of_date or app.evaluator.running))
+        app.artists.select("Pixies")  # So that the list scrolls a little past Nirvana.
         await user.sees("Neighbours of Pixies")
-        session.roster.select("Nirvana")
+        app.artists.select("Nirvana")
         await save("app.svg", "Neighbours of Nirvana")
         user.press("5", "6", "T")
         await save("map.svg", "Pages of Nirvana", "Map")

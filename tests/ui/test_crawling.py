@@ -7,7 +7,7 @@ import pytest
 
 from genretui import api
 from genretui.demo.site import serve
-from genretui.ui.state.preferences import load_preferences
+from genretui.ui.state.preferences import Preferences
 from tests.helpers import make_library
 from tests.ui.user import NARROW, using
 
@@ -50,7 +50,7 @@ async def test_an_artists_pages(site, tmp_path, monkeypatch):
         await user.sees("C crawls for this artist")
         user.press("C")
         await user.sees("Crawl: done", "2 artists, 0 genres, 4 pages")
-        await user.sees_match(r"kept +200 +text/html +article +\S+/wiki/Beck")
+        await user.sees_match(r"kept +200 +\S+/wiki/Beck +text/html +article")
 
         user.press("enter")
         await user.sees("┃ Beck is an American", "× Main Page", "auto keeps")
@@ -91,7 +91,7 @@ async def test_the_contact_is_asked_once_and_only_beyond_loopback(site, tmp_path
         await user.sees("crawl done", "404")
         user.press("a", *"http://far.invalid/b", "enter")
         await user.sees_match(r"(?s)404.*404")
-    remembered = load_preferences(preferences)
+    remembered = Preferences.load(preferences)
     assert remembered.contact_asked
     assert remembered.options == {"contact": "me@example.org"}
 

@@ -10,10 +10,10 @@ def genres_of(path):
 
 async def test_results_follow_each_edit_and_its_undo(band):
     before = genres_of(band)
-    async with using(band) as user:
+    async with using(band, model="knn7") as user:
         await user.sees("knn7 85.7%")
         user.press("/", *"gale", "enter", "escape", "t", *"ro", "tab", "enter")
-        await user.reads("Gale is now Rock. Press u to undo.")
+        await user.reads("“Gale” from Jazz to Rock. Press u to undo.")
         await user.sees("knn7 100.0%", "knn7 predicts Rock 100% ✓")
 
         user.press("n", *"Zephyr", "enter")
@@ -35,8 +35,7 @@ async def test_results_follow_each_edit_and_its_undo(band):
         user.press(*"quiet dude", "tab", *"Folk; Pop", "enter")
         await user.sees("Neighbours of quiet dude", "Folk, Pop", "No pages yet")
 
-        user.press(*"uuuuu")
-        await user.reads("nothing to undo")
+        user.press(*"uuuu")
         await user.sees("knn7 85.7%")
     assert genres_of(band) == before
 
@@ -52,9 +51,9 @@ async def test_accepting_predictions_and_merging_genres(band):
         user.press("u")
         await user.sees("? Jazz")
         user.press("P", *"2")
-        await user.sees("“2” is not a number from 0 to 1")
-        user.press("backspace", *"0.9", "down", "right")
-        await user.sees("‹ knn1 ›", "At confidence 0.9 or more", "coverage 100.0%")
+        await user.sees("“2.0” is not a number from 0 to 1")
+        user.press("backspace", *"0.4")
+        await user.sees("At confidence 0.4 or more")
         user.press("enter")
         await user.reads("Accepted genres for 1 of 1 artist.")
 

@@ -1,15 +1,12 @@
-import pytest
-
 from genretui import api
-from genretui.ui.panes.matrix import abbreviated
-from genretui.ui.state import evaluator
+from genretui.ui.state import models
 from tests.helpers import make_library, run_json, topical_rows
 from tests.ui.user import NARROW, using
 
 
 async def test_the_matrix_and_the_options(band, tmp_path):
     printed = run_json("--library", band, "evaluate", "--model", "knn1,knn7,nb,auto")
-    async with using(band, NARROW, preferences=tmp_path / "app.json") as user:
+    async with using(band, NARROW, model="knn7", preferences=tmp_path / "app.json") as user:
         user.press("4")
         for result in printed["results"]:
             await user.sees_match(rf"{result['model']} +{result['accuracy']:.1%}")
@@ -31,21 +28,19 @@ async def test_the_matrix_and_the_options(band, tmp_path):
         await user.sees_match(r"nb +85\.7% \S+ +\+\d+\.\d")
         await user.sees_no("auto")
 
-        user.press("o", *["down"] * 7, *"klingon", "enter")
-        await user.sees("klingon", "o changes options")
         user.press("o", "ctrl+r", "down", "down", "right", "enter")
         await user.sees("micro-F1", "With multi-label yes", "auto")
     assert run_json("--library", band, "evaluate", "--model", "knn1,knn7,nb,auto") == printed
 
 
 async def test_a_slow_result_says_that_it_is_out_of_date_and_waits(band, monkeypatch):
-    monkeypatch.setattr(evaluator, "SLOW_SECONDS", 0)
-    async with using(band) as user:
+    monkeypatch.setattr(models, "SLOW_SECONDS", 0)
+    async with using(band, model="knn7") as user:
         await user.sees("knn7 85.7%")
         with api.Library(band) as library:
-            await user.until(lambda: user.app.session.evaluator.runs)
+            await user.until(lambda: user.app.evaluator.runs)
             library.artists.relabel("Gale", ["Rock"])
-        await user.sees("out of date: r evaluates again", "knn7 85.7% out of date")
+        await user.sees("out of date: r evaluates again", "knn7 85.7% accuracy out of date")
         user.press("r")
         await user.sees("knn7 100.0%")
         await user.sees_no("out of date")
@@ -59,32 +54,30 @@ async def test_forty_genres_scroll_under_fixed_labels_and_read_without_colour(
     make_library(tmp_path / "many.db", topical_rows(120, genres)).close()
     async with using(tmp_path / "many.db", NARROW) as user:
         user.press("r", "4")
-        await user.sees("row 1 of 40", "genre as", "█3")
+        await user.sees("1 genre as", "█3")
         user.press("G", *"l" * 39)
         await user.sees("genre ez predicted as genre ez", "true ╲ pred")
-        await user.sees_match(r"┃ genre ez .*[░▒▓█]\d +┃")
-        assert "┃ genre as" not in user.text
+        await user.sees_match(r"┃ 40 genre ez .*[░▒▓█]\d")
+        assert " 1 genre as" not in user.text
 
 
 async def test_training_draws_the_loss_curve_and_saves_the_model(band, tmp_path):
     async with using(band, NARROW) as user:
         user.press("L")
         await user.sees("Trained softmax.", "0.693 ┤")
-        user.press("down", "right", "right", *["down"] * 3, *"25", *["down"] * 3, *"m.npz", "enter")
+        user.press(
+            "down",
+            "down",
+            "right",
+            "right",
+            "down",
+            "down",
+            *"25",
+            *["down"] * 3,
+            *"m.npz",
+            "enter",
+        )
         await user.sees("saved it to m.npz", "epoch 25, loss")
     assert api.load_model(tmp_path / "m.npz").classify({"x": "horn swing"})[0].predicted == (
         "Jazz",
     )
-
-
-@pytest.mark.parametrize(
-    ("name", "width", "short"),
-    [
-        ("Rock", 4, "Rock"),
-        ("Classic Rock", 2, "CR"),
-        ("Classic Rock", 9, "Clas Rock"),
-        ("演歌", 3, "演"),
-    ],
-)
-def test_abbreviated(name, width, short):
-    assert abbreviated(name, width) == short

@@ -2,7 +2,7 @@ from tests.ui.user import NARROW, using
 
 
 async def test_filtering_and_sorting_the_list(band):
-    async with using(band) as user:
+    async with using(band, model="knn7") as user:
         await user.sees("8 artists, 2 genres, 8 pages", "Neighbours of Amp Army", "1 of 8")
         user.press("/", *"BJORK", "enter")
         await user.sees("/BJORK", "1 of 1", "Neighbours of Björk Bros")
@@ -27,7 +27,7 @@ async def test_filtering_and_sorting_the_list(band):
 
 
 async def test_walking_between_neighbours_and_asking_why(band):
-    async with using(band) as user:
+    async with using(band, model="knn7") as user:
         user.press("/", *"gale", "enter", "escape")
         await user.sees("Neighbours of Gale", "Rock ●●● 3", "knn7 predicts Rock 100% ✗")
         await user.sees_match(r"1 Amp Army +Rock +0\.\d{3} ━{6} guitar, loud, solo")
@@ -52,7 +52,7 @@ async def test_walking_between_neighbours_and_asking_why(band):
 
 
 async def test_map_genres_and_insights(band):
-    async with using(band, NARROW) as user:
+    async with using(band, NARROW, model="knn7") as user:
         user.press("6")
         await user.sees("Map around Amp Army", "@ Amp Army", "● Jazz", "▲ Rock", "1 Gale")
         await user.click("●")
@@ -64,17 +64,18 @@ async def test_map_genres_and_insights(band):
         await user.sees("1 of 3")
 
         user.press("escape", "8")
-        await user.sees("Accuracy against k", "85.7%")
-        await user.sees_match(r"Gale +Jazz +0% → Rock +100%")
+        await user.sees("accuracy against k", "85.7%")
+        await user.sees("Doubtful labels, by auto")
+        await user.click((await user.sees_match(r"Gale +Jazz +\d+% +Rock +\d+%"))[0])
         user.press("p")
-        await user.reads("Gale is now Rock")
+        await user.reads("“Gale” from Jazz to Rock")
         await user.sees("No label looks wrong", "knn7 100.0%")
 
 
 async def test_mouse_zoom_and_resizing(band):
-    async with using(band) as user:
+    async with using(band, model="knn7") as user:
         await user.click("Ember Trio")
-        await user.sees("Neighbours of Ember Trio", "Evaluation: knn7")
+        await user.sees("Neighbours of Ember Trio", "Evaluation: knn7", "nb  ")
         await user.click("5 Pages")
         await user.sees("Pages of Ember Trio")
         await user.click("nb  ")
@@ -86,7 +87,7 @@ async def test_mouse_zoom_and_resizing(band):
 
         await user.pilot.resize_terminal(*NARROW)
         await user.sees_no("─ Crawl ─")
-        await user.sees("Neighbours of Ember Trio", "c Crawl", "e Export", "? Help", "q Quit")
+        await user.sees("Neighbours of Ember Trio", "c Crawl", "? Help", "q Quit")
         for size in (20, 6), (3, 3), (200, 60):
             await user.pilot.resize_terminal(*size)
             for number in "12345678":

@@ -7,10 +7,9 @@ from textual.widget import Widget
 
 from genretui.core.errors import OptionError
 from genretui.ui import manual
-from genretui.ui.app import GenreApp
+from genretui.ui.app import GenreApp, Launch
 from genretui.ui.keys import key_names
-from genretui.ui.state.preferences import Preferences, load_preferences
-from genretui.ui.state.session import Launch
+from genretui.ui.state.preferences import Preferences
 from tests.helpers import add_page, make_library
 from tests.ui.user import NARROW, using
 
@@ -65,14 +64,14 @@ async def test_help_palette_and_remembered_settings(band, tmp_path):
 @pytest.mark.parametrize("stored", ["", "[1]", "{", '{"theme": 3, "options": [], "order": null}'])
 def test_damaged_preferences_are_the_defaults(tmp_path, stored):
     (tmp_path / "app.json").write_text(stored)
-    assert load_preferences(tmp_path / "app.json") == Preferences()
+    assert Preferences.load(tmp_path / "app.json") == Preferences()
 
 
 async def test_unusable_remembered_values_are_left_out(band, tmp_path):
     stored = {"theme": "gone", "model": "gone", "options": {"models": "gone", "min_df": "2"}}
     (tmp_path / "app.json").write_text(json.dumps(stored))
     async with using(band, preferences=tmp_path / "app.json") as user:
-        await user.sees("Evaluation: knn1", "With minimum df 2")
+        await user.sees("Evaluation: auto", "With minimum df 2")
 
 
 def test_a_mistyped_theme_is_refused(band):
@@ -90,7 +89,7 @@ async def test_outside_text_stays_text(tmp_path):
     with make_library(tmp_path / "wild.db", wild) as library:
         html = "<title>Live [take=2…]</title><p>A night of riff after riff [/i] to remember.</p>"
         add_page(library, "[untitled]", html, "text/html; charset=utf-8")
-    async with using(tmp_path / "wild.db", theme="ansi-dark") as user:
+    async with using(tmp_path / "wild.db", model="knn7", theme="ansi-dark") as user:
         await user.sees("Neighbours of [untitled]", "1 Loud [/b] Club", "predicts [b]Rock", "auto")
         await user.sees("Esc \ufffd[31m `x` | y")
         assert "\x1b" not in user.text
@@ -98,8 +97,8 @@ async def test_outside_text_stays_text(tmp_path):
 
         user.press("5", "j", "enter")
         await user.sees("Live [take=2…]", "riff [/i] to")
-        user.press("escape", "/", *"loud", "enter", "t", "enter")
-        await user.sees("Loud [/b] Club is now [b]Rock.")
+        user.press("escape", "/", *"loud", "enter", "t", "end", *";[i]", "enter")
+        await user.sees("“Loud [/b] Club” from [b]Rock to")
         user.press("escape", "e")
         await user.sees("4 of 4 artists evaluated")
         user.press("down", "right")
@@ -128,4 +127,5 @@ def test_the_manual_leaves_out_no_class_with_bindings():
 
     ours = {each for each in descendants(Widget) if each.__module__.startswith("genretui.")}
     declared = {binding for each in ours for binding in vars(each).get("BINDINGS", ())}
+    declared = {binding for binding in declared if binding.tooltip}  # Others repeat a list's keys.
     assert declared == {binding for each in manual.sections().values() for binding in each}

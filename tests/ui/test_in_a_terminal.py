@@ -30,7 +30,7 @@ def test_the_demo_exports_and_quits_in_mid_crawl_leaving_nothing(tmp_path, monke
     monkeypatch.setenv("TMPDIR", str(scratch))
     with Terminal(*GENRETUI, "demo") as terminal:
         terminal.wait_for(NOTICE)
-        terminal.wait_for(r"knn7 \d+\.\d%")
+        terminal.wait_for(r"knn7 +\d+\.\d%")
         terminal.send("T/beck\r")
         terminal.wait_for("Neighbours of Beck")
         workers = workers_of(terminal)
@@ -45,8 +45,8 @@ def test_the_demo_exports_and_quits_in_mid_crawl_leaving_nothing(tmp_path, monke
 def test_a_letter_close_behind_escape_is_two_keys(band):
     with Terminal(*GENRETUI, "--library", band) as terminal:
         terminal.wait_for("Amp Army")
-        terminal.send("a")
-        terminal.wait_for("Add an artist")
+        terminal.send("d")
+        terminal.wait_for("Remove Amp Army")
         terminal.send("\x1bq")
         assert terminal.wait_for_exit() == 0
 
@@ -56,7 +56,7 @@ def test_no_worker_outlives_a_killed_app(tmp_path, monkeypatch):
     with Terminal(*GENRETUI) as terminal:
         terminal.wait_for("Watch the demo")
         terminal.send("d")
-        terminal.wait_for(r"knn7 \d+\.\d%")
+        terminal.wait_for(r"knn7 +\d+\.\d%")
         workers = workers_of(terminal)
         terminal.process.kill()
         assert not still_running(workers, 5)

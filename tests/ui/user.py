@@ -8,8 +8,7 @@ from time import monotonic
 from textual import events
 from textual.keys import _character_to_key
 
-from genretui.ui.app import GenreApp
-from genretui.ui.state.session import Launch
+from genretui.ui.app import GenreApp, Launch
 
 WIDE, NARROW = (120, 36), (80, 24)
 PATIENCE = 60
@@ -79,10 +78,9 @@ class User:
 
 
 @asynccontextmanager
-async def using(library, size=WIDE, **launch):
+async def using(library, size=WIDE, model=None, **launch):
     app = GenreApp(Launch(library, **launch))
-    try:
-        async with app.run_test(size=size, notifications=True) as pilot:
-            yield User(app, pilot)
-    finally:
-        app.session.close()
+    if model:
+        app.preferences.model = model
+    async with app.run_test(size=size, notifications=True) as pilot:
+        yield User(app, pilot)

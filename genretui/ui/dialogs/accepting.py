@@ -1,45 +1,49 @@
-"""Accepting predicted genres: one artist's, or all the confident ones."""
+"""Accepting the answers that are on screen: one artist's, or all the confident ones."""
 
-from functools import partial
-
-from genretui import api
+from genretui.actions import edits
 from genretui.core.errors import GenretuiError, InputError
-from genretui.core.imports import counted
+from genretui.core.options import Option
+from genretui.core.settings import kind_of
 from genretui.report import sentences
-from genretui.ui.dialogs.fields import Field
-from genretui.ui.dialogs.form import Form, Values
-from genretui.ui.drawing.cells import span
-from genretui.ui.state.options import number
-from genretui.ui.state.session import Session
+from genretui.ui.dialogs.form import Field, Form, Values
+from genretui.ui.state.artists import ArtistList
+from genretui.ui.state.editor import Editor
+from genretui.ui.state.models import Models
+from genretui.ui.state.tasks import spawn
+from genretui.ui.widgets.text import span
+
+_THRESHOLD = Option("Confidence", "", most=1, name="threshold", kind=float)
 
 
-def accept_current(session: Session) -> None:
-    if (artist := session.roster.current) is None:
+def check_calibrated(models: Models) -> None:
+    if not kind_of(models.chosen).calibrated:
+        way = "m chooses auto" if "auto" in models.names else "Add auto to the models with o"
+        raise InputError(
+            f"The confidence of {models.chosen} is no measure of how often it is right, "
+            f"so its answers are not stored. {way}."
+        )
+
+
+def accept_current(editor: Editor, artists: ArtistList) -> None:
+    if (artist := artists.current) is None:
         return
-    answer = session.answers.get(artist.name)
-    if artist.all_genres:
-        session.hub.tell(f"{artist.name} has a genre already. Press t to change it.")
-    elif answer and answer.predicted:
-        session.editor.apply(partial(api.Edits.accept, name=artist.name, genres=answer.predicted))
-    else:
-        session.hub.tell(f"There is no prediction for {artist.name} yet.")
+    if artist.genres:
+        raise InputError(f"{artist.name} has a genre of yours. Press t to change it.")
+    answer = artists.answers.get(artist.name)
+    if not answer or not (genres := answer.predicted):
+        raise InputError(f"There is no prediction for {artist.name} yet.")
+    editor.apply(lambda library: edits.accept_guess(library, artist.name, genres))
 
 
 class AcceptAll(Form):
     """Shows how cross-validated answers fared at the threshold, as it is typed."""
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        others = [model for model in session.evaluator.models if model != "auto"]
-        fields = [
-            Field("threshold", "Confidence", "0.8"),
-            Field("model", "Model", blank="auto", choices=others or ["nb"]),
-        ]
-        unlabelled = sum(not artist.all_genres for artist in session.roster.artists)
+    def __init__(self) -> None:
         introduction = (
-            f"Tag each artist that has no genre ({unlabelled:,}) where the model is at least this "
-            "sure. Accepted genres are never trained on."
+            f"Store {self.app.models.chosen}'s answer as a guess, for each artist with no genre of "
+            "yours, where it is at least this sure. Guesses are never trained on."
         )
+        fields = [Field("threshold", _THRESHOLD.label, "0.8")]
         super().__init__("Accept predictions", fields, self._accept, introduction=introduction)
 
     def on_mount(self) -> None:
@@ -49,33 +53,24 @@ class AcceptAll(Form):
         """The note is kept for the figures."""
 
     def changed(self) -> None:
-        self._session.hub.spawn(self._measure, replacing="reliability")
-
-    def _chosen(self, values: Values) -> tuple[str, float]:
-        return values["model"] or "auto", number(float, 0, 1)(values["threshold"])
+        spawn(self, self._measure, replacing="reliability")
 
     async def _measure(self) -> None:
-        evaluator = self._session.evaluator
         try:
-            model, threshold = self._chosen(self.values)
-            self.note(span("Measuring…", self.palette.muted))
-            job = api.Jobs.reliability
-            measured = await evaluator.worker.run(job, evaluator.settings, model, threshold)
-            self.note(span(sentences.reliability(measured)))
+            model, threshold = self.app.models.chosen, _THRESHOLD.parse(self.values["threshold"])
+            self.note(span("Measuring…", "muted"))
+            found = await self.app.models.ask(
+                lambda analysis: analysis.reliability(model, threshold)
+            )
+            self.note(span(sentences.reliability(found)))
         except GenretuiError as error:
-            self.note(span(str(error), self.palette.bad))
+            self.note(span(str(error), "bad"))
 
     def _accept(self, values: Values) -> None:
-        session, (model, threshold) = self._session, self._chosen(values)
-        if all(artist.all_genres for artist in session.roster.artists):
-            raise InputError(
-                f"All {counted(len(session.roster.artists), 'artist(s)')} have a genre."
-            )
-
-        async def work() -> None:
-            evaluator = session.evaluator
-            answers = await evaluator.worker.run(api.Jobs.classify, evaluator.settings, model)
-            edit = partial(api.Edits.accept_confident, answers=answers, threshold=threshold)
-            session.editor.apply(edit)
-
-        session.editor.see_through("classifying", work)
+        threshold, answers = (
+            _THRESHOLD.parse(values["threshold"]),
+            [*self.app.artists.answers.values()],
+        )
+        if not answers:
+            raise InputError("There is no answer to accept yet.")
+        self.app.editor.apply(lambda library: edits.accept_answers(library, answers, threshold))

@@ -1,14 +1,19 @@
-"""Starting a crawl, with the one question that comes before the first beyond this machine."""
+"""What a crawl asks the user: a contact, which musician a name means, and names that may be one."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from textual.app import App
 
-from genretui.ui.dialogs.fields import Field
-from genretui.ui.dialogs.form import Form
-from genretui.ui.state.session import Session
+from genretui.actions import edits
+from genretui.core.crawling import Ambiguity, Twins
+from genretui.ui.dialogs.dialog import Item, Menu
+from genretui.ui.dialogs.editing import merge_artists
+from genretui.ui.dialogs.form import Field, Form, Submit
+from genretui.ui.state.artists import ArtistList
+from genretui.ui.state.crawler import Crawler
+from genretui.ui.state.editor import Editor
+from genretui.ui.widgets.text import short_url
 
 _WHY = (
     "Site owners like to know who is crawling, and Wikipedia asks. An email address or URL "
@@ -16,26 +21,55 @@ _WHY = (
 )
 
 
-def start_crawl(
-    app: App[Any],
-    session: Session,
-    artists: Sequence[str] = (),
-    *,
-    retry: bool = False,
-    refresh: bool = False,
-    given_only: bool = False,
-) -> None:
-    """For these artists, or for all."""
-    changes: dict[str, Any] = {"retry": retry, "refresh": refresh}
-    if given_only:
-        changes["pages"] = 0
-    session.crawl(artists, partial(_ask_contact, app, session), changes)
-
-
-async def _ask_contact(app: App[Any], session: Session) -> None:
+def contact_form(save: Submit) -> Form:
     field = Field("contact", "Contact", blank="none", hint="Enter or esc skips it.")
-    await app.push_screen_wait(
-        Form("Before crawling", [field], session.set_options, introduction=_WHY)
-    )
-    session.preferences.contact_asked = True
-    session.remember()
+    return Form("Before crawling", [field], save, introduction=_WHY)
+
+
+class Questions:
+    """One after another, starting with any about the current artist."""
+
+    def __init__(
+        self, app: App[Any], crawler: Crawler, editor: Editor, artists: ArtistList
+    ) -> None:
+        self._app = app
+        self._crawler, self._editor, self._artists = crawler, editor, artists
+        first = crawler.question_about.get(artists.current.name) if artists.current else None
+        self._waiting = sorted(crawler.questions, key=lambda question: question is not first)
+        self._settled: list[str] = []
+        if not self._waiting:
+            self._app.notify("No name is waiting to be settled.")
+
+    def ask_next(self) -> None:
+        if self._waiting:
+            question = self._waiting.pop(0)
+            ask = (
+                self._which(question) if isinstance(question, Ambiguity) else self._merge(question)
+            )
+            self._app.push_screen(ask)
+        elif self._settled:
+            self._crawler.start(self._settled)
+
+    def _which(self, question: Ambiguity) -> Menu:
+        name = question.artist
+        items = [
+            Item(each.title, partial(self._settle, name, each.url), each.description or each.url)
+            for each in question.choices
+        ]
+        skip = Item("Skip", self.ask_next, "If it is none of these, add its URL in Pages.")
+        return Menu(f"Which {name}?", f"Several musicians are called {name}.", [*items, skip])
+
+    def _settle(self, name: str, url: str) -> None:
+        self._editor.apply(lambda library: edits.give_url(library, name, url))
+        self._settled.append(name)
+        self.ask_next()
+
+    def _merge(self, twins: Twins) -> Menu:
+        items = [Item(f"Merge, as {x}", partial(self._keep, twins, x)) for x in twins.artists]
+        question = f"{' and '.join(twins.artists)} lead to {short_url(twins.url)}."
+        return Menu("One artist?", question, [*items, Item("Skip", self.ask_next)])
+
+    def _keep(self, twins: Twins, name: str) -> None:
+        others = [other for other in twins.artists if other != name]
+        merge_artists(self._editor, self._artists, others, name)
+        self.ask_next()

@@ -1,94 +1,85 @@
-"""The forms that change the library."""
+"""The forms that change the library. The edits themselves are those of `actions.edits`."""
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
-from textual.app import App
-
-from genretui import api
+from genretui.actions import edits
 from genretui.core.artists import Artist
 from genretui.core.cells import joined, split
 from genretui.core.errors import InputError
 from genretui.core.imports import LAYOUTS, counted
 from genretui.core.names import checked_name, genre_key
 from genretui.core.urls import checked_url
-from genretui.ui.dialogs.crawling import start_crawl
-from genretui.ui.dialogs.dialog import Dialog
-from genretui.ui.dialogs.fields import Field, among, paths, typed_path
-from genretui.ui.dialogs.form import Form, Values
-from genretui.ui.dialogs.menu import Confirmation
-from genretui.ui.state.session import Session
-from genretui.ui.state.view import View
+from genretui.ui.dialogs.dialog import Confirmation, Dialog
+from genretui.ui.dialogs.form import Field, Form, Values, among, paths, typed_path
+from genretui.ui.state.artists import ArtistList
+from genretui.ui.state.crawler import Crawler
+from genretui.ui.state.editor import Editor
+from genretui.ui.workers import jobs
 
 
-def add_artist(session: Session) -> Dialog:
+def add_artist(editor: Editor, artists: ArtistList) -> Dialog:
     def submit(values: Values) -> None:
         name, genres = checked_name(values["name"]), _genres(values)
         urls = [checked_url(url) for url in values["url"].split()]
-        edit = partial(api.Edits.add, name=name, genres=genres, urls=urls)
-        session.editor.apply(edit, then=partial(_show, session, name))
+        show = partial(artists.reveal, name)
+        editor.apply(lambda library: edits.add(library, name, genres, urls), then=show)
 
     fields = [
         Field("name", "Name", hint="A name is enough. The crawl finds the pages."),
-        _genres_field(session, ()),
+        _genres_field(artists, ()),
         Field("url", "URL", blank="none", hint="A page about the artist, if you have one."),
     ]
     return Form("Add an artist", fields, submit)
 
 
-def add_starters(app: App[Any], session: Session) -> None:
-    from genretui.demo.artists import starter_artists
+def relabel(editor: Editor, artists: ArtistList, artist: Artist) -> Dialog:
+    """A guess is not filled in, so that a stray Enter cannot make it the user's own."""
 
-    edit = partial(api.Edits.add_all, artists=starter_artists())
-    session.editor.apply(edit, then=partial(start_crawl, app, session))
-
-
-def relabel_artist(session: Session, artist: Artist) -> Dialog:
     def submit(values: Values) -> None:
-        session.editor.apply(partial(api.Edits.relabel, name=artist.name, genres=_genres(values)))
+        if (genres := _genres(values)) or artist.genres:
+            editor.apply(lambda library: edits.relabel(library, artist.name, genres))
 
-    return Form(f"Genres of {artist.name}", [_genres_field(session, artist.all_genres)], submit)
+    guess = f"A model's guess is {joined(artist.accepted)}." if artist.accepted else ""
+    field = _genres_field(artists, artist.genres)
+    return Form(f"Genres of {artist.name}", [field], submit, introduction=guess)
 
 
-def rename_artist(session: Session, artist: Artist) -> Dialog:
+def rename_artist(editor: Editor, artists: ArtistList, artist: Artist) -> Dialog:
     def submit(values: Values) -> Dialog | None:
         name = checked_name(values["name"])
-        other = session.roster.named(name)
-        if other and other.name != artist.name:
+        if (other := artists.named(name)) and other.name != artist.name:
             question = f"There is already an artist {other.name}. Merge {artist.name} into it?"
-            act = partial(merge_artists, session, [artist.name], other.name)
-            return Confirmation("Merge", question, "merge them", act)
-        edit = partial(api.Edits.rename, name=artist.name, new_name=name)
-        session.editor.apply(edit, then=partial(_show, session, name))
+            merge = partial(merge_artists, editor, artists, [artist.name], other.name)
+            return Confirmation("Merge", question, "merge them", merge)
+        show = partial(artists.reveal, name)
+        editor.apply(lambda library: edits.rename(library, artist.name, name), then=show)
         return None
 
     field = Field("name", "Name", artist.name, hint="Another artist's name merges the two.")
     return Form(f"Rename {artist.name}", [field], submit)
 
 
-def merge_artists(session: Session, names: Sequence[str], into: str) -> None:
-    edit = partial(api.Edits.merge, names=names, into=into)
-    session.editor.apply(edit, then=partial(_show, session, into))
+def merge_artists(editor: Editor, artists: ArtistList, names: Sequence[str], into: str) -> None:
+    show = partial(artists.reveal, into)
+    editor.apply(lambda library: edits.merge(library, names, into), then=show)
 
 
-def remove_artist(session: Session, artist: Artist) -> Dialog:
+def remove_artist(editor: Editor, artist: Artist) -> Dialog:
     question = f"Remove {artist.name}, with its {counted(artist.pages, 'page(s)')}?"
-    act = partial(session.editor.apply, partial(api.Edits.remove, name=artist.name))
-    return Confirmation("Remove", question, "remove the artist", act)
+    remove = partial(editor.apply, lambda library: edits.remove(library, artist.name))
+    return Confirmation("Remove", question, "remove the artist", remove)
 
 
-def rename_genre(session: Session, genre: str) -> Dialog:
-    others = {genre_key(other): other for other in session.roster.genres if other != genre}
+def rename_genre(editor: Editor, artists: ArtistList, genre: str) -> Dialog:
+    others = {genre_key(other): other for other in artists.genres if other != genre}
 
     def submit(values: Values) -> Dialog | None:
         name = checked_name(values["name"], "A genre")
-        act = partial(
-            session.editor.apply, partial(api.Edits.rename_genre, name=genre, new_name=name)
-        )
+        rename = partial(editor.apply, lambda library: edits.merge_genres(library, [genre], name))
         if other := others.get(genre_key(name)):
-            return Confirmation("Merge", f"Merge {genre} into {other}?", "merge them", act)
-        act()
+            return Confirmation("Merge", f"Merge {genre} into {other}?", "merge them", rename)
+        rename()
         return None
 
     hint = "Another genre's name merges the two."
@@ -96,26 +87,26 @@ def rename_genre(session: Session, genre: str) -> Dialog:
     return Form(f"Rename {genre}", [field], submit)
 
 
-def add_url(app: App[Any], session: Session, artist: Artist) -> Dialog:
+def add_url(editor: Editor, crawler: Crawler, artist: Artist) -> Dialog:
     def submit(values: Values) -> None:
-        edit = partial(api.Edits.give_url, name=artist.name, url=checked_url(values["url"]))
-        fetch = partial(start_crawl, app, session, [artist.name], given_only=True)
-        session.editor.apply(edit, then=fetch)
+        url, fetch = checked_url(values["url"]), partial(crawler.start, [artist.name], pages=0)
+        editor.apply(lambda library: edits.give_url(library, artist.name, url), then=fetch)
 
     field = Field("url", "URL", hint="It is fetched at once, and kept whatever it says.")
     return Form(f"Add a page for {artist.name}", [field], submit)
 
 
-def import_path(session: Session) -> Dialog:
+def import_path(editor: Editor) -> Dialog:
     def submit(values: Values) -> None:
-        path = typed_path(values["path"])
+        path, layout, relabel = typed_path(values["path"]), values["layout"], bool(values["genres"])
         if not values["path"].strip():
             raise InputError("Type the path of a file or folder.")
         if not path.exists():
             raise InputError(f"There is no file or folder {path}.")
-        layout, relabel = values["layout"] or None, bool(values["genres"])
-        edit = partial(api.Edits.import_path, path=path.absolute(), layout=layout, relabel=relabel)
-        session.editor.apply(edit, doing="importing")
+        job = partial(
+            jobs.import_path, path=path.absolute(), layout=layout or None, relabel=relabel
+        )
+        editor.run(job, doing="importing")
 
     kinds = "CSV, Excel, a list of names, JSON Lines, or a folder of pages. Tab completes."
     fields = [
@@ -126,17 +117,11 @@ def import_path(session: Session) -> Dialog:
     return Form("Import", fields, submit)
 
 
-def _genres_field(session: Session, genres: Sequence[str]) -> Field:
+def _genres_field(artists: ArtistList, genres: Sequence[str]) -> Field:
     hint = "Several are split by semicolons, and the first is the label. Tab completes."
-    complete = among(session.roster.genres, ";")
+    complete = among(artists.genres, ";")
     return Field("genres", "Genres", joined(genres), "none", hint, complete=complete)
 
 
 def _genres(values: Values) -> list[str]:
     return [checked_name(genre, "A genre") for genre in split(values["genres"])]
-
-
-def _show(session: Session, name: str) -> None:
-    if not session.view.apply([x for x in [session.roster.named(name)] if x], session.answers, 1):
-        session.set_view(View())
-    session.roster.select(name)

@@ -6,9 +6,13 @@ from typing import ClassVar
 from rich.text import Text
 from textual.binding import Binding
 
-from genretui.ui.dialogs.viewer import Viewer
-from genretui.ui.drawing.cells import cell, line, span
+from genretui.ui.dialogs.dialog import Viewer
 from genretui.ui.keys import Bindings, key, key_names
+from genretui.ui.widgets.text import (
+    cell,
+    line,
+    span,
+)
 
 SIGNS = {
     "✗": "The chosen model gets this artist wrong",
@@ -33,11 +37,10 @@ class Help(Viewer):
         self.reader.show(self.lines)
 
     def lines(self, width: int) -> Iterator[Text]:
-        palette = self.palette
         for title, meanings in self._sections.items():
-            yield span(title, palette.primary + palette.bold)
+            yield span(title, "title")
             for keys, meaning in meanings.items():
                 for part in self.reader.wrapped(span(meaning), width - _KEY_WIDTH - 2):
-                    yield line(" ", cell(keys, _KEY_WIDTH, palette.key), " ", part)
+                    yield line(" ", cell(keys, _KEY_WIDTH, "key"), " ", part)
                     keys = ""
             yield Text()

@@ -1,45 +1,85 @@
-"""The form for options. They last between runs, and never change what a command prints."""
+"""Forms made from the options' declarations. What they set never changes what a command prints."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Iterable, Mapping
+from dataclasses import replace
 from typing import ClassVar
 
-from genretui.ui.dialogs.fields import Chooser, Field
-from genretui.ui.dialogs.form import Form, Submit
+from genretui.core.options import Option
+from genretui.core.settings import (
+    DEFAULT_MODELS,
+    LINEAR_MODELS,
+    CrawlSettings,
+    Settings,
+    TextOptions,
+    TrainOptions,
+    checked_models,
+)
+from genretui.ui.dialogs.form import Field, Form, Values
 from genretui.ui.keys import Bindings, key
-from genretui.ui.state.options import ANALYSIS, MODELS, TEXT, TRAINING, Option
-from genretui.ui.state.session import Session
+from genretui.ui.workers.jobs import try_settings
 
-_SECTIONS = {MODELS: "Evaluation", TEXT[0]: "Text", TRAINING[0]: "Linear models"}
+MODELS = Option(
+    "Models",
+    "Any of knnK, nb, auto, perceptron, softmax and sigmoid.",
+    ", ".join(DEFAULT_MODELS),
+    name="models",
+)
 
 
 class OptionsForm(Form):
     BINDINGS: ClassVar[Bindings] = [key("ctrl+r", "reset", "Back to the defaults", "Defaults")]
 
-    def __init__(
-        self,
-        heading: str,
-        session: Session,
-        options: Sequence[Option],
-        submit: Submit | None = None,
-        *,
-        large: bool = False,
-    ) -> None:
+    def fields(
+        self, options: Iterable[Option], section: str = "", defaults: Mapping[str, object] = {}
+    ) -> list[Field]:
+        """`defaults` are the values that blanks stand for, where the declarations cannot know."""
         fields = [
             Field(
                 option.name,
                 option.label,
-                session.preferences.options.get(option.name, ""),
-                option.default,
-                option.hint,
-                option.choices,
-                section=_SECTIONS.get(option, "") if options is ANALYSIS else "",
+                self.app.preferences.options.get(option.name, ""),
+                str(defaults.get(option.name) or option.placeholder),
+                option.help,
+                ("no" if option.default else "yes",) if option.kind is bool else option.choices,
             )
             for option in options
+            if option.in_form
         ]
-        super().__init__(heading, fields, submit or session.set_options, large=large)
+        return [replace(fields[0], section=section), *fields[1:]]
 
     def action_reset(self) -> None:
         for editor in self.editors.values():
             editor.value = ""
-            if isinstance(editor, Chooser):
-                editor.redraw()
+
+
+class CrawlOptions(OptionsForm):
+    def __init__(self) -> None:
+        fields = self.fields(CrawlSettings.options(), defaults=self.app.crawler.defaults.values())
+        super().__init__("Crawl options", fields, self.app.set_options)
+
+
+class AnalysisOptions(OptionsForm):
+    def __init__(self) -> None:
+        method = {"method": f"{self.app.library.method}, as set for the library"}
+        fields = [
+            *self.fields((MODELS, *Settings.options(nested=False)), "Evaluation", method),
+            *self.fields(TextOptions.options(), "Text"),
+            *self.fields(TrainOptions.options(), "Linear models"),
+        ]
+        super().__init__("Options", fields, self._check)
+
+    def _check(self, values: Values) -> Awaitable[None] | None:
+        """Some values are known to work only once they have been tried."""
+        typed, old = self.app.preferences.options_with(values), self.app.models.settings
+        settings, models = Settings().parsed(typed), checked_models(typed.get("models", ""))
+        if settings in (old, Settings()):
+            self.app.set_options(values)
+            return None
+        linear = [model for model in models if model in LINEAR_MODELS] or ["softmax"]
+        to_train = linear if settings.training != old.training else []
+
+        async def try_and_save() -> None:
+            await self.app.pool.run_alone(lambda context: try_settings(context, settings, to_train))
+            self.app.set_options(values)
+
+        return try_and_save()

@@ -1,22 +1,30 @@
 """A page's text: the blocks that an extraction method keeps, and those that it drops."""
 
+import webbrowser
 from collections.abc import Iterator
 from itertools import groupby
 from typing import ClassVar
 
 from rich.text import Text
+from textual.widget import Widget
 
-from genretui import api
 from genretui.core.errors import GenretuiError
 from genretui.core.imports import counted
 from genretui.core.names import printable
 from genretui.core.pages import Block, Extraction, PageLink
 from genretui.core.settings import METHODS
 from genretui.core.urls import checked_url
-from genretui.ui.dialogs.viewer import Viewer
-from genretui.ui.drawing.cells import hint, line, short_url, span
+from genretui.ui.dialogs.dialog import Viewer
 from genretui.ui.keys import Bindings, key
-from genretui.ui.state.session import Session
+from genretui.ui.state.tasks import spawn
+from genretui.ui.widgets.text import (
+    hint,
+    line,
+    short_url,
+    span,
+)
+from genretui.ui.workers import jobs
+from genretui.ui.workers.worker import WorkerPool
 
 _PIECE = 5_000
 """Characters wrapped at a time, so that a huge block cannot hold up the keys."""
@@ -30,29 +38,25 @@ class PageView(Viewer):
         key("b", "browse", "Open the page in your browser", "Browser"),
     ]
 
-    def __init__(self, session: Session, link: PageLink) -> None:
+    def __init__(self, link: PageLink) -> None:
         self._place = short_url(link.url) if link.url else link.source
         super().__init__(self._place)
-        self._session = session
         self._link = link
-        self._method = session.evaluator.settings.method or session.library.method
+        self._method = self.app.models.settings.method or self.app.library.method
         self._extraction = Extraction()
         self._with_dropped = True
-        self._worker = session.background.worker(api.Jobs, urgent=True)
 
     def on_mount(self) -> None:
-        self._session.hub.spawn(self._extract, replacing="page")
-
-    def on_unmount(self) -> None:
-        self._worker.stop()
+        spawn(self, self._extract, replacing="page")
 
     async def _extract(self) -> None:
-        self.reader.say(hint(f"Extracting by {self._method}…", self.palette))
+        self.reader.say(hint(f"Extracting by {self._method}…"))
+        page_id, method = self._link.page_id, self._method
         try:
-            found = await self._worker.run(api.Jobs.extraction, self._link.page_id, self._method)
+            found = await self.app.pool.run_alone(lambda x: jobs.extraction(x, page_id, method))
         except GenretuiError as error:
             self._extraction = Extraction()
-            self.reader.say(span(f"{self._method}: {error}", self.palette.warning))
+            self.reader.say(span(f"{self._method}: {error}", "warning"))
             return
         self._extraction = found
         self.set_heading(found.title or self._place)
@@ -60,15 +64,15 @@ class PageView(Viewer):
             self.reader.show(self.lines)
         else:
             why = self._link.reason or self._link.doc_type or self._link.outcome
-            self.reader.say(span(f"This page has no text ({why}).", self.palette.muted))
+            self.reader.say(span(f"This page has no text ({why}).", "muted"))
 
     def lines(self, width: int) -> Iterator[Text]:
-        blocks, palette = self._extraction.blocks, self.palette
-        yield from self.reader.wrapped(span(self._place, palette.muted), width)
+        blocks = self._extraction.blocks
+        yield from self.reader.wrapped(span(self._place, "muted"), width)
         total = counted(len(blocks), "block(s)")
         kept = f" keeps {sum(block.kept for block in blocks):,} of {total}   "
-        legend = line(("┃ ", palette.good), "kept  ", ("× dropped", palette.muted))
-        yield line((self._method, palette.key), kept, legend if self._with_dropped else "")
+        legend = line(("┃ ", "good"), "kept  ", ("× dropped", "muted"))
+        yield line((self._method, "key"), kept, legend if self._with_dropped else "")
         yield Text()
         for is_kept, run in groupby(blocks, lambda block: block.kept):
             if is_kept:
@@ -80,13 +84,10 @@ class PageView(Viewer):
                 yield from self._block_lines(Block(joined, kept=False), width)
 
     def _block_lines(self, block: Block, width: int) -> Iterator[Text]:
-        palette = self.palette
-        margin = ("┃ ", palette.good) if block.kept else ("× ", palette.faint)
+        margin = ("┃ ", "good") if block.kept else ("× ", "faint")
         for paragraph in block.text.splitlines():
             for start in range(0, len(paragraph) or 1, _PIECE):
-                piece = span(
-                    paragraph[start : start + _PIECE], None if block.kept else palette.muted
-                )
+                piece = span(paragraph[start : start + _PIECE], "" if block.kept else "muted")
                 yield from (line(margin, each) for each in self.reader.wrapped(piece, width - 2))
         if len(block.text) > width or not block.kept:
             yield Text()
@@ -101,23 +102,20 @@ class PageView(Viewer):
     def action_toggle_dropped(self) -> None:
         self._with_dropped = not self._with_dropped
         if self._extraction.block_texts:
-            self.reader.top = 0
             self.reader.show(self.lines)
 
     def action_browse(self) -> None:
-        open_in_browser(self._session, self._link)
+        open_in_browser(self, self.app.pool, self._link)
 
 
-def open_in_browser(session: Session, link: PageLink) -> None:
+def open_in_browser(owner: Widget, pool: WorkerPool, link: PageLink) -> None:
+    """From a worker, where a browser's chatter cannot reach the screen."""
+
     async def work() -> None:
         if not link.url:
             raise GenretuiError("This page was imported, and has no URL.")
         url = checked_url(link.url)
-        worker = session.background.worker(api.Jobs, urgent=True)
-        try:
-            opened = await worker.run(api.Jobs.open_in_browser, url)
-        finally:
-            worker.stop()
-        session.hub.tell(f"Opened {url}" if opened else f"No browser was found for {url}")
+        opened = await pool.run_alone(lambda _: webbrowser.open(url))
+        owner.app.notify(f"Opened {url}" if opened else f"No browser was found for {url}")
 
-    session.hub.spawn(work)
+    spawn(owner.app, work)

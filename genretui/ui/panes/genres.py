@@ -1,85 +1,68 @@
-"""The genres, each with its size and its most telling terms."""
+"""The genres, each with its size and the terms that mark it out."""
 
 from typing import ClassVar
 
 from rich.text import Text
 
-from genretui import api
 from genretui.core.imports import counted
-from genretui.ui import dialogs
-from genretui.ui.drawing.cells import bar, cell, line, span, widest
+from genretui.ui.dialogs import editing
 from genretui.ui.keys import Bindings, key
-from genretui.ui.panes.study import Study
-from genretui.ui.state.hub import Topic
-from genretui.ui.state.session import Session
+from genretui.ui.panes.pane import AsyncPane, TablePane
+from genretui.ui.widgets.genres import genre_style
+from genretui.ui.widgets.text import bar, cell, hint, line, span, widest
 
 _BAR = 8
 
 
-class GenresPane(Study):
+class GenresPane(AsyncPane, TablePane):
     NAME = "Genres"
-    FOLLOWS = Topic.ARTISTS | Topic.RESULTS
     BINDINGS: ClassVar[Bindings] = [
-        key("enter", "open", "List the genre's artists", "List"),
+        key("enter", "open", "List the genre's artists", "List artists"),
         key("n", "rename", "Rename the genre, or merge it into another", "Rename or merge"),
     ]
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self) -> None:
+        super().__init__()
         self._genres: list[str] = []
         self._terms: dict[str, tuple[str, ...]] = {}
 
     async def ask(self) -> None:
-        evaluator = self.session.evaluator
-        self._terms = await evaluator.worker.run(api.Jobs.telling_terms, evaluator.settings)
+        self._terms = {}
+        self._terms = await self.app.models.ask(lambda analysis: analysis.telling_terms())
 
-    def follow(self, news: Topic) -> None:
-        self._genres = list(self.roster.genres)
-        super().follow(news)
+    @property
+    def _genre(self) -> str | None:
+        return self._genres[self.table.cursor_row] if self._genres else None
 
     def caption(self) -> str:
-        return super().caption() or counted(self.count(), "genre(s)")
+        return super().caption() or counted(len(self._genres), "genre(s)")
 
-    def _name_width(self, width: int) -> int:
-        return widest(self._genres, 5, width // 3)
-
-    def head(self, width: int) -> list[Text]:
-        titles = f"{'genre':<{self._name_width(width)}} {'artists':<{_BAR + 7}} telling terms"
-        return [span(titles, self.palette.muted)] if self._genres else []
-
-    def count(self) -> int:
-        return len(self._genres)
-
-    def row(self, index: int, width: int) -> list[Text]:
-        genre, sizes = self._genres[index], self.roster.genres
-        style = self.genre_style(genre)
-        return [
-            line(
-                cell(genre, self._name_width(width), style),
-                f" {sizes[genre]:>6,} ",
-                bar(sizes[genre] / max(sizes.values()), _BAR, style, self.palette),
-                " ",
-                span(", ".join(self._terms.get(genre, ()))),
+    def reload(self) -> None:
+        sizes = self.artists.genres
+        self._genres, largest = list(sizes), max(sizes.values(), default=1)
+        names = widest(sizes, 5, self.size.width // 3)
+        rows = [
+            (
+                cell(genre, names, style := genre_style(self.artists, genre)),
+                line(f"{size:>6,} ", bar(size / largest, _BAR, style)),
+                cell(", ".join(self._terms.get(genre, ())), self.size.width - names - _BAR - 14),
             )
+            for genre, size in sizes.items()
         ]
+        self.show_rows(("genre", "artists", "telling terms"), rows)
 
-    def foot(self, width: int) -> list[Text]:
-        terms = self._terms.get(self._genres[self.cursor], ()) if self._genres else ()
-        lines = self.wrapped(span(", ".join(terms), self.palette.muted), width, 2)
-        return [Text()] * (2 - len(lines)) + lines
+    def foot(self) -> Text:
+        return span(", ".join(self._terms.get(self._genre or "", ())), "muted")
 
     def placeholder(self) -> Text:
-        return self.hint("No genres yet. `t` gives an artist one.")
+        return hint("No genres yet. `t` gives an artist one.")
 
     def action_open(self) -> None:
-        if self._genres:
-            genre = self._genres[self.cursor]
-            names = (artist.name for artist in self.roster.artists if genre in artist.all_genres)
-            self.session.show_only(genre, frozenset(names))
+        if genre := self._genre:
+            names = [artist.name for artist in self.artists.all if genre in artist.all_genres]
+            self.artists.show_only(genre, names)
             self.go_to("Artists")
 
     def action_rename(self) -> None:
-        if self._genres:
-            self.app.push_screen(
-                dialogs.editing.rename_genre(self.session, self._genres[self.cursor])
-            )
+        if genre := self._genre:
+            self.app.push_screen(editing.rename_genre(self.app.editor, self.artists, genre))

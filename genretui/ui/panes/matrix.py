@@ -1,149 +1,161 @@
-"""A confusion matrix as a heat map: the part of it that fits, with labels that stay put."""
+"""A confusion matrix as a heat map, which scrolls both ways under labels that stay put."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from rich.cells import cell_len, chop_cells, set_cell_size
-from rich.style import Style
-from rich.table import Table
+from rich.cells import cell_len
 from rich.text import Text
+from textual import events
 
-from genretui.core.names import printable
 from genretui.core.results import ModelResult
-from genretui.ui.drawing.cells import cell, line, span, widest
-from genretui.ui.drawing.palette import Palette
+from genretui.ui.state.artists import ArtistList
+from genretui.ui.theme import HEAT_LEVELS
+from genretui.ui.widgets.genres import genre_style, genres_text
+from genretui.ui.widgets.lines import Listing
+from genretui.ui.widgets.text import cell, fitted, hint, line, span, styled, widest
 
 _SHADES = "░▒▓█"
 _SCORES = " prec.  rec.    F1"
-_WIDEST_CELL = 14
 
 
-@dataclass(frozen=True)
-class Matrix:
-    result: ModelResult
-    percentages: bool
-    width: int
-    tall: bool
-    """Whether there is room for the columns' titles to take two lines."""
-    palette: Palette
+class _Columns(NamedTuple):
+    label_width: int
+    cell_width: int
+    in_view: range
+    numbered: bool
+    """Whether the genres' names are too long for the columns' titles."""
+    scores: bool
 
-    @property
-    def size(self) -> int:
-        """Columns. A multi-label result has only the scores."""
-        return len(self.result.confusion)
 
-    @cached_property
-    def _narrowest_cell(self) -> int:
-        largest = 100 if self.percentages else max(map(max, self.result.confusion), default=0)
-        return max(len(str(largest)), 2) + 1 + self.palette.shaded
+class Matrix(Listing):
+    """A multi-label result has no cells, and shows each genre's scores alone."""
 
-    @cached_property
-    def label_width(self) -> int:
-        spare = self.width - self.size * self._narrowest_cell - 1
-        return widest(self.result.genres, 11, max(min(spare, 28), self.width // 5)) + 1
+    def __init__(self, artists: ArtistList) -> None:
+        super().__init__()
+        self.result: ModelResult | None = None
+        self.column = 0
+        self._artists = artists
+        self._percentages = False
+        self._cautions: Sequence[str] = ()
+        self._waiting = Text()
+        self._digits = 2
+        self._columns = _Columns(0, 1, range(0), False, False)
 
-    @cached_property
-    def _has_scores(self) -> bool:
-        return (
-            self.label_width + self.size * (self._narrowest_cell + 2) + len(_SCORES) <= self.width
-        )
+    def show(
+        self, result: ModelResult | None, percentages: bool, cautions: Sequence[str], waiting: Text
+    ) -> None:
+        if result and (result is not self.result or percentages != self._percentages):
+            largest = 100 if percentages else max(map(max, result.confusion), default=0)
+            self._digits = len(str(max(largest, len(result.genres), 10)))
+        self.result, self._percentages = result, percentages
+        self._cautions, self._waiting = cautions, waiting
+        self.move_to_column(self.column)
 
-    @cached_property
-    def cell_width(self) -> int:
-        room = self.width - self.label_width - len(_SCORES) * self._has_scores
-        return max(self._narrowest_cell, min(room // max(self.size, 1), _WIDEST_CELL))
+    def move_to_column(self, column: int) -> None:
+        self.column = max(0, min(column, self.count() - 1))
+        self.redraw()
 
-    @property
-    def columns_in_view(self) -> int:
-        return min(self.size, max((self.width - self.label_width) // self.cell_width, 1))
+    def placeholder(self) -> Text:
+        return self._waiting
 
-    def table(
-        self, rows: range, columns: range, cursor: tuple[int, int] | None, styles: list[Style]
-    ) -> Table:
-        """`styles` colours each genre's name."""
-        table = Table(box=None, padding=0, header_style="")
-        corner = "true ╲ pred" if self.size else "genre"
-        table.add_column(cell(corner, self.label_width, self.palette.muted), no_wrap=True)
-        titles = [self._title(column, styles[column], cursor) for column in columns]
-        lines = [line(*(title[n] for title in titles)) for n in range(self.title_lines)]
-        lines[-1].append(_SCORES * self._has_scores, self.palette.muted)
-        table.add_column(Text("\n").join(lines), no_wrap=True)
-        for row in rows:
-            label = cell(self.result.genres[row], self.label_width - 1, styles[row])
-            if cursor and cursor[0] == row:
-                label.stylize(self.palette.bold)
-            cells = line(*(self._cell(row, column, (row, column) == cursor) for column in columns))
-            table.add_row(label, cells.append(self._scores(row)))
-        return table
+    def count(self) -> int:
+        return len(self.result.genres) if self.result else 0
 
-    @cached_property
-    def title_lines(self) -> int:
-        cramped = any(cell_len(genre) >= self.cell_width for genre in self.result.genres)
-        return 2 if self.tall and self.size and cramped else 1
-
-    def _title(self, column: int, style: Style, cursor: tuple[int, int] | None) -> list[Text]:
-        name, room = printable(self.result.genres[column]), self.cell_width - 1
-        parts = _in_two(name, room) if self.title_lines == 2 else [abbreviated(name, room)]
-        style += Style(bold=bool(cursor and cursor[1] == column))
-        lines = [span(part, style) for part in parts]
-        for each in lines:
-            each.align("center" if self._centred else "right", self.cell_width)
-        return lines
+    def marks_cursor(self) -> bool:
+        return self.has_focus and not self._columns.in_view
 
     @property
-    def _centred(self) -> bool:
-        return self.cell_width > self._narrowest_cell
+    def _shaded(self) -> bool:
+        """Whether strength must be shown by glyphs, as there are no tints to show it."""
+        return self.app.no_color or self.app.current_theme.ansi
 
-    def _cell(self, row: int, column: int, under_cursor: bool) -> Text:
-        palette, count = self.palette, self.result.confusion[row][column]
-        share = count / (self.result.per_genre[row].artists or 1)
-        figure = "·" if not count else str(count)
-        if count and self.percentages:
-            figure = f"{share * 100:.0f}{'%' if self._centred else ''}"
-        shade = _SHADES[min(int(share * 4), 3)] if count and palette.shaded else ""
-        if self._centred:
-            text = Text(f"{shade}{figure}".center(self.cell_width))
+    def _lay_out(self, result: ModelResult, width: int) -> _Columns:
+        size, names = len(result.confusion), max(map(cell_len, result.genres))
+        if max(names, 11) + 1 + size * (names + 1) <= width:
+            numbered, least, label = False, max(names + 1, 7), max(names, 11) + 1
         else:
-            text = Text(f"{shade}{figure}".rjust(self.cell_width))
-        if not count:
-            text.style = palette.faint
-        elif not palette.shaded:
-            text.style = palette.tint("good" if row == column else "bad", 0.05 + 0.47 * share**0.7)
-        if row == column:
-            text.stylize(palette.bold)
-            if palette.shaded:
-                text.highlight_regex(r"[\d·%]+", Style(underline=True))
-        if under_cursor:
-            text.stylize(palette.selected_cell)
+            numbered, least = bool(size), self._digits + 1 + self._shaded
+            most = max(min(width - size * least - 5, 28), width // 5)
+            label = widest(result.genres, 8, most) + len(str(size)) + 2
+        scores = label + size * least + len(_SCORES) <= width
+        room = width - label - len(_SCORES) * scores
+        cell_width = max(least, min(room // max(size, 1), 7))
+        shown = min(size, max(room // cell_width, 1))
+        left = max(self._columns.in_view.start, self.column - shown + 1)
+        left = max(0, min(left, self.column, size - shown))
+        return _Columns(label, cell_width, range(left, left + shown), numbered, scores)
+
+    def head(self, width: int) -> list[Text]:
+        if (result := self.result) is None:
+            return []
+        self._columns = columns = self._lay_out(result, width)
+        titles = cell("true ╲ pred" if columns.in_view else "genre", columns.label_width, "muted")
+        for column in columns.in_view:
+            genre = result.genres[column]
+            name = str(column + 1) if columns.numbered else genre
+            title = self._aligned(span(name, genre_style(self._artists, genre)))
+            titles += styled(title, "bold") if self.has_focus and column == self.column else title
+        titles.append(_SCORES * columns.scores, "muted")
+        return [Text(), titles] if self.size.height > self.count() + 2 else [titles]
+
+    def row(self, index: int, width: int) -> list[Text]:
+        assert self.result
+        columns, genre, score = (
+            self._columns,
+            self.result.genres[index],
+            self.result.per_genre[index],
+        )
+        number = f"{index + 1:>{len(str(self.count()))}} " if columns.numbered else ""
+        name = cell(genre, columns.label_width - len(number) - 1, genre_style(self._artists, genre))
+        if self.has_focus and index == self.cursor:
+            name.stylize("bold")
+        cells = (self._cell(self.result, index, column) for column in columns.in_view)
+        scores = "".join(f"{each:>6.2f}" for each in (score.precision, score.recall, score.f1))
+        return [line((number, "muted"), name, " ", *cells, scores * columns.scores)]
+
+    def _aligned(self, text: Text) -> Text:
+        width = self._columns.cell_width
+        text.align("center" if width > self._digits + 2 else "right", width)
         return text
 
-    def _scores(self, row: int) -> str:
-        score = self.result.per_genre[row]
-        figures = (score.precision, score.recall, score.f1)
-        return "".join(f"{figure:>6.2f}" for figure in figures) * self._has_scores
+    def _cell(self, result: ModelResult, row: int, column: int) -> Text:
+        count = result.confusion[row][column]
+        share = count / (result.per_genre[row].artists or 1)
+        level = min(int(share * HEAT_LEVELS), HEAT_LEVELS - 1)
+        figure = str(count or "·")
+        if count and self._percentages:
+            figure = f"{share * 100:.0f}{'%' if self._columns.cell_width > 5 else ''}"
+        text = self._aligned(Text(_SHADES[level] * bool(count and self._shaded) + figure))
+        if not count:
+            text.stylize("faint")
+        elif not self._shaded:
+            text.stylize(f"{'right' if row == column else 'wrong'}-{level}")
+        if row == column:
+            text.highlight_regex(r"[\d·%]+", "bold underline" if self._shaded else "bold")
+        if self.has_focus and (row, column) == (self.cursor, self.column):
+            text.stylize("reverse" if self._shaded else "selected")
+        return text
 
+    def foot(self, width: int) -> list[Text]:
+        if (result := self.result) is None:
+            return []
+        spare = max(self.size.height - self.count() - 3, 0)
+        cautions = [cell(caution, width, "warning") for caution in self._cautions[:spare]]
+        keys = hint("`4` explores the matrix, `m` changes the model, `o` the options.")
+        return [*cautions, fitted(self._under_cursor(result) if self.has_focus else keys, width)]
 
-def _in_two(name: str, width: int) -> list[str]:
-    *first, last = name.replace("-", " ").split() or [name]
-    if cell_len(name) <= width:
-        return ["", name]
-    if first:
-        return [abbreviated(" ".join(first), width), abbreviated(last, width)]
-    if cell_len(name) > 2 * (width - 1):
-        return [*chop_cells(name, width), ""][:2]
-    start = set_cell_size(name, cell_len(name) // 2).rstrip()
-    return [f"{start}-", name.removeprefix(start)]
+    def _under_cursor(self, result: ModelResult) -> Text:
+        score, text = (
+            result.per_genre[self.cursor],
+            genres_text(self._artists, [result.genres[self.cursor]]),
+        )
+        if result.confusion:
+            text += line(" predicted as ", genres_text(self._artists, [result.genres[self.column]]))
+            text.append(f": {result.confusion[self.cursor][self.column]:,} of {score.artists:,}.")
+        scores = f" Precision {score.precision:.2f}, recall {score.recall:.2f}, F1 {score.f1:.2f}"
+        return text.append(scores, "muted")
 
-
-def abbreviated(name: str, width: int) -> str:
-    """Keeps a part of each word, since many genres share their first or last one."""
-    if cell_len(name) <= width:
-        return name
-    words = (name.replace("-", " ").split() or [name])[: max(width // 2, 2)]
-    gap = " " if width >= 4 * len(words) else ""
-    parts: list[str] = []
-    for position, word in enumerate(reversed(words)):
-        left = len(words) - position
-        room = (width - sum(map(cell_len, parts)) - len(gap) * (len(words) - 1)) // left
-        parts.insert(0, set_cell_size(word[:1].upper() + word[1:], room).rstrip())
-    return gap.join(parts)
+    def on_click(self, event: events.Click) -> None:
+        across = (event.x - 1 - self._columns.label_width) // self._columns.cell_width
+        if 0 <= across < len(self._columns.in_view):
+            self.move_to_column(self._columns.in_view[across])

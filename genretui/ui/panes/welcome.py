@@ -1,14 +1,16 @@
-"""What an empty library shows: four ways to begin."""
+"""What an empty library shows: the ways to begin."""
 
 from typing import ClassVar
 
 from rich.text import Text
+from textual.app import ComposeResult
+from textual.widgets import OptionList, Static
 
-from genretui.ui import dialogs
-from genretui.ui.drawing.cells import line
+from genretui.actions import edits
 from genretui.ui.keys import Bindings, key
 from genretui.ui.panes.pane import Pane
-from genretui.ui.state.hub import Topic
+from genretui.ui.widgets.table import Choices
+from genretui.ui.widgets.text import line
 
 _WAYS = (
     ("d", "Watch the demo", "80 artists on a small built-in site. Offline, in ten seconds."),
@@ -16,6 +18,7 @@ _WAYS = (
     ("i", "Import a file or folder", "A list, spreadsheet or playlist export, or saved pages."),
     ("a", "Add an artist", "A name is enough. The crawl finds the pages."),
 )
+"""Each is a key, a title and a detail."""
 _LOGO = (
     "┏━┓┏━┓┏━┓┏━╸┏━┓╺╋╸╻ ╻╻",
     "┗━┫┣━┛┃ ┃┃  ┣━┛ ┃ ┃ ┃┃",
@@ -25,31 +28,35 @@ _LOGO = (
 
 class WelcomePane(Pane):
     NAME = "Welcome"
-    FOLLOWS = Topic.ARTISTS
     BINDINGS: ClassVar[Bindings] = [
-        key("enter", "open", "Begin this way", "Choose"),
         key("d", "app.open_demo", "Watch the demo", "Demo"),
         key("s", "starters", "Add the 80 starter artists, and crawl the web for them", "Starters"),
     ]
 
-    def head(self, width: int) -> list[Text]:
-        palette = self.palette
-        logo = [
-            line((f" {row[:15]}", palette.primary), (row[15:], palette.accent)) for row in _LOGO
+    def compose(self) -> ComposeResult:
+        yield Static()
+        yield Choices()
+
+    def reload(self) -> None:
+        logo = [line((row[:15], "primary"), (row[15:], "accent")) for row in _LOGO]
+        motto = line(("Find out from the web what genre an artist is.", "muted"))
+        question = Text("\nYour library is empty. Where to begin?\n")
+        self.query_one(Static).update(Text("\n").join([*logo, motto, question]))
+        ways = [
+            line((f"{a}  ", "key"), title, (f"\n   {more}", "muted")) for a, title, more in _WAYS
         ]
-        motto = line((" Find out from the web what genre an artist is.", palette.muted))
-        return [*logo, motto, Text(), line(" Your library is empty. Where to begin?"), Text()]
+        self.query_one(Choices).set_options(ways).highlighted = 0
 
-    def count(self) -> int:
-        return len(_WAYS)
+    def as_text(self) -> str:
+        return ""
 
-    def row(self, index: int, width: int) -> list[Text]:
-        letter, title, detail = _WAYS[index]
-        palette = self.palette
-        return [line((f" {letter}  ", palette.key), title), line((f"    {detail}", palette.muted))]
-
-    def action_open(self) -> None:
-        self.app.simulate_key(_WAYS[self.cursor][0])
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.app.call_later(self.app.simulate_key, _WAYS[event.option_index][0])
 
     def action_starters(self) -> None:
-        dialogs.editing.add_starters(self.app, self.session)
+        from genretui.demo.artists import starter_artists
+
+        starters = starter_artists()
+        self.app.editor.apply(
+            lambda library: edits.add_all(library, starters), then=self.app.crawler.start
+        )

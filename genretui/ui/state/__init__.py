@@ -1,1 +1,1 @@
-"""What the app knows and is doing, apart from how it looks."""
+"""What the app knows and is doing. Each part tells the widgets of changes by a `Signal`."""

@@ -1,17 +1,25 @@
 """The crawl: starting and stopping it, what it has reported, and what it leaves to settle."""
 
 from collections import deque
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from typing import Any
 
-from genretui import api
+from textual.app import App
+from textual.signal import Signal
+
+from genretui.actions import crawling
 from genretui.core.crawling import Ambiguity, CrawlProgress, Twins, Visit
 from genretui.core.errors import GenretuiError
 from genretui.core.pages import Outcome
 from genretui.core.settings import CrawlSettings
-from genretui.ui.state.hub import Hub, Topic
+from genretui.ui.state.editor import Editor
+from genretui.ui.state.preferences import Preferences
+from genretui.ui.state.tasks import Throttle, spawn
+from genretui.ui.workers.worker import Worker, WorkerPool
+
+Question = Ambiguity | Twins
 
 FAILURES = (Outcome.FAILED, Outcome.RETRY, Outcome.BARRED)
 _LOG_LINES = 5_000
@@ -29,93 +37,124 @@ class Phase(StrEnum):
 
 class Crawler:
     def __init__(
-        self, background: "api.Background", hub: Hub, settings: Callable[[], CrawlSettings]
+        self,
+        app: App[Any],
+        pool: WorkerPool,
+        editor: Editor,
+        preferences: Preferences,
+        defaults: CrawlSettings,
+        ask_contact: Callable[[], Awaitable[None]],
     ) -> None:
+        self.changed: Signal[None] = Signal(app, "crawler")
+        self.ended: Signal[None] = Signal(app, "ended")
+        self.questions_changed: Signal[None] = Signal(app, "questions")
         self.phase = Phase.IDLE
         self.progress = CrawlProgress()
         self.problem: str | None = None
         self.rates: deque[float] = deque(maxlen=_RATES)
         self.log: deque[Visit | str] = deque(maxlen=_LOG_LINES)
         self.failures: deque[Visit] = deque(maxlen=_LOG_LINES)
-        self.questions: list[Ambiguity | Twins] = []
-        self.settings = settings
-        self._background = background
-        self._hub = hub
-        self._worker: api.Worker[api.Jobs] | None = None
-        self._reader = background.worker(api.Jobs)
+        self.questions: list[Question] = []
+        self.question_about: dict[str, Question] = {}
+        self.finding_questions = Throttle(app, self._find_questions, least=2, ratio=8)
+        self.defaults = defaults
+        self._app, self._pool, self._editor, self._preferences = app, pool, editor, preferences
+        self._ask_contact = ask_contact
+        self._queue: deque[tuple[Sequence[str], dict[str, Any]]] = deque()
+        self._worker: Worker | None = None
+
+    @property
+    def settings(self) -> CrawlSettings:
+        return self.defaults.parsed(self._preferences.options)
 
     @property
     def active(self) -> bool:
         return self.phase in (Phase.RUNNING, Phase.STOPPING)
 
-    def begin(self) -> None:
-        self.phase, self.progress, self.problem = Phase.RUNNING, CrawlProgress(), None
-        self.rates.clear()
-        self._hub.publish(Topic.CRAWL)
-
-    async def run(
-        self,
-        artists: Sequence[str],
-        before_going_out: Callable[[], Awaitable[None]] | None,
-        changes: Mapping[str, Any],
-    ) -> None:
-        """After `begin`. No artists means all; `changes` are to the settings, for this crawl."""
-        try:
-            planned = replace(self.settings(), **changes)
-            going_out = (
-                await self._reader.run(api.Jobs.leaves_loopback, planned)
-                if before_going_out
-                else False
-            )
-            if before_going_out and going_out and self.phase is Phase.RUNNING:
-                await before_going_out()
-            if self.phase is Phase.RUNNING:
-                await self._crawl(replace(self.settings(), **changes), artists)
-        except GenretuiError as error:
-            self.phase, self.problem = Phase.FAILED, str(error)
-            raise
-        finally:
-            ends = {Phase.RUNNING: Phase.DONE, Phase.STOPPING: Phase.STOPPED}
-            self.phase = ends.get(self.phase, self.phase)
-            self._hub.publish(Topic.CRAWL)
+    def start(self, artists: Sequence[str] = (), **changes: Any) -> None:
+        """For these artists, or for all. `changes` are to the settings, for this crawl alone."""
+        self._queue.append((artists, changes))
+        if self.active:
+            self._app.notify("That will be fetched when this crawl has ended.")
+        else:
+            self.phase, self.progress, self.problem = Phase.RUNNING, CrawlProgress(), None
+            self.rates.clear()
+            self.changed.publish(None)
+            spawn(self._app, self._run)
 
     def stop(self) -> None:
         self.phase = Phase.STOPPING
         if self._worker:
-            self._worker.stop()
-        self._hub.publish(Topic.CRAWL)
+            self._worker.stop(gently=True)
+        self.changed.publish(None)
 
-    async def find_questions(self) -> None:
+    async def _run(self) -> None:
         try:
-            questions = await self._reader.run(api.Jobs.questions)
-        except GenretuiError:
-            return  # The crawl, or reading the library, reports the same fault.
-        if questions != self.questions:
-            self.questions = questions
-            self._hub.publish(Topic.QUESTIONS)
+            while self._queue and self.phase is Phase.RUNNING:
+                await self._crawl(*self._queue.popleft())
+        except GenretuiError as error:
+            self.phase, self.problem = Phase.FAILED, str(error)
+            raise
+        finally:
+            self._queue.clear()
+            ends = {Phase.RUNNING: Phase.DONE, Phase.STOPPING: Phase.STOPPED}
+            self.phase = ends.get(self.phase, self.phase)
+            self.changed.publish(None)
+            self.ended.publish(None)
 
-    def question_about(self, name: str) -> Ambiguity | Twins | None:
-        return next((each for each in self.questions if name in names_in(each)), None)
-
-    async def _crawl(self, settings: CrawlSettings, artists: Sequence[str]) -> None:
+    async def _crawl(self, artists: Sequence[str], changes: dict[str, Any]) -> None:
+        await self._editor.edits_made()
+        await self._ask_contact_once(replace(self.settings, **changes))
+        if self.phase is not Phase.RUNNING:
+            return
+        settings = replace(self.settings, **changes)
         if settings.retry:
             self.failures.clear()
-        self._worker = self._background.worker(api.Jobs, gentle=True)
-        self._worker.on_progress = self._note
+        self._worker = self._pool.worker(background=True, writes=True)
         try:
-            self.progress = await self._worker.run(api.Jobs.crawl, settings, artists)
+            self.progress = await self._worker.run(
+                lambda context: crawling.crawl(
+                    context.library, settings, artists, context.report, context.should_stop
+                ),
+                self._note,
+            )
         finally:
-            self._worker.stop()
+            self._worker.stop(gently=True)
         if self.progress.offline:
             raise GenretuiError("No host could be reached. Check the network, then crawl again.")
+
+    async def _ask_contact_once(self, settings: CrawlSettings) -> None:
+        if self._preferences.contact_asked or settings.contact:
+            return
+        if await self._editor.worker.run(
+            lambda context: crawling.leaves_loopback(context.library, settings)
+        ):
+            await self._ask_contact()
+            self._preferences.contact_asked = True
+            self._preferences.save()
 
     def _note(self, progress: CrawlProgress) -> None:
         self.progress = progress
         self.rates.append(progress.rate)
         self.log.extend((*progress.visits, *progress.notices))
         self.failures.extend(visit for visit in progress.visits if visit.outcome in FAILURES)
-        self._hub.publish(Topic.CRAWL)
+        self.changed.publish(None)
 
-
-def names_in(question: Ambiguity | Twins) -> tuple[str, ...]:
-    return question.artists if isinstance(question, Twins) else (question.artist,)
+    async def _find_questions(self) -> None:
+        try:
+            questions: list[Question] = await self._editor.worker.run(
+                lambda context: [
+                    *crawling.ambiguities(context.library),
+                    *crawling.twins(context.library),
+                ]
+            )
+        except GenretuiError:
+            return  # The crawl, or reading the library, reports the same fault.
+        if questions != self.questions:
+            self.questions = questions
+            self.question_about = {
+                name: each
+                for each in reversed(questions)
+                for name in (each.artists if isinstance(each, Twins) else [each.artist])
+            }
+            self.questions_changed.publish(None)

@@ -2,56 +2,77 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from typing import Any
 
-from genretui import api
+from textual.app import App
+from textual.signal import Signal
+
 from genretui.core.errors import GenretuiError
 from genretui.core.progress import Progress
-from genretui.ui.state.hub import Hub, Topic
+from genretui.library.store import Library
+from genretui.ui.state.artists import ArtistList
+from genretui.ui.state.tasks import spawn
+from genretui.ui.workers.process import WorkerContext
+from genretui.ui.workers.worker import WorkerPool
 
 
 class Editor:
-    def __init__(
-        self, background: "api.Background", hub: Hub, after_edit: Callable[[], Awaitable[None]]
-    ) -> None:
+    """Edits are made in a worker, where waiting for the library's lock holds up no key."""
+
+    def __init__(self, app: App[Any], pool: WorkerPool, artists: ArtistList) -> None:
+        self.changed: Signal[None] = Signal(app, "editor")
+        self.edited: Signal[None] = Signal(app, "edited")
         self.unfinished: list[str] = []
         """What is being written, in words."""
         self.progress: Progress | None = None
         self.failure: GenretuiError | None = None
         """The latest."""
-        self._worker = background.worker(api.Edits, urgent=True)
-        self._worker.on_progress = self._show_progress
-        self._hub = hub
-        self._after_edit = after_edit
+        self.worker = pool.worker(writes=True)
+        self._app, self._artists = app, artists
         self._turn = asyncio.Lock()
 
     def apply(
+        self, edit: Callable[[Library], str], *, then: Callable[[], object] | None = None
+    ) -> None:
+        """One of `actions.edits`. Its sentence is shown, and `then` runs after that."""
+
+        def job(context: WorkerContext) -> str:
+            before = context.library.revision
+            done = edit(context.library)
+            return done if context.library.revision == before else f"{done} Press u to undo."
+
+        self.run(job, then=then)
+
+    def step(self, undo_or_redo: Callable[[Library], str]) -> None:
+        """The cursor goes to an artist that this brings back."""
+        before = self._artists.by_name
+
+        def show_restored() -> None:
+            if restored := self._artists.by_name.keys() - before.keys():
+                self._artists.select(min(restored))
+
+        self.run(lambda context: undo_or_redo(context.library), then=show_restored)
+
+    def run(
         self,
-        edit: Callable[["api.Edits"], str],
+        job: Callable[[WorkerContext], str],
         *,
         then: Callable[[], object] | None = None,
         doing: str = "saving",
     ) -> None:
-        """Edits are made in order. `then` runs once the screen shows this one."""
+        """Any job that changes the library. Such jobs run in the order given."""
 
         async def work() -> None:
             async with self._turn:
-                done = await self._worker.run(api.Edits.undoably, edit)
-                await self._after_edit()
-            self._hub.tell(done)
+                done = await self.worker.run(job, self._note)
+                await self._artists.catch_up()
+            self.edited.publish(None)
+            if done:
+                self._app.notify(done)
             if then:
                 then()
 
         self.see_through(doing, work)
-
-    def undo(self, then: Callable[[], object]) -> None:
-        async def work() -> None:
-            async with self._turn:
-                done = await self._worker.run(api.Edits.undo)
-                await self._after_edit()
-            self._hub.tell(done)
-            then()
-
-        self.see_through("undoing", work)
 
     async def edits_made(self) -> None:
         """Wait for those asked for so far."""
@@ -68,14 +89,13 @@ class Editor:
                 self.failure = error
                 raise
             finally:
-                self.progress = None
                 self.unfinished.remove(doing)
-                self._hub.publish(Topic.ACTIVITY)
+                self._note(None)
 
         self.unfinished.append(doing)
-        self._hub.publish(Topic.ACTIVITY)
-        self._hub.spawn(tracked)
+        self.changed.publish(None)
+        spawn(self._app, tracked)
 
-    def _show_progress(self, progress: Progress) -> None:
+    def _note(self, progress: Progress | None) -> None:
         self.progress = progress
-        self._hub.publish(Topic.ACTIVITY)
+        self.changed.publish(None)

@@ -1,46 +1,66 @@
 """What the app remembers between runs. The commands never read it."""
 
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from genretui.core.errors import GenretuiError
+from genretui.core.errors import GenretuiError, OptionError
 from genretui.core.files import atomic_write
+from genretui.core.settings import CrawlSettings, Settings, checked_models
+from genretui.library.store import user_folder
 
 
 @dataclass
 class Preferences:
+    path: Path | None = field(default=None, compare=False)
+    """None forgets them."""
     theme: str = "genretui-dark"
     order: str = "name"
-    model: str = "knn7"
+    model: str = "auto"
     percentages: bool = False
     contact_asked: bool = False
     options: dict[str, str] = field(default_factory=dict)
-    """As typed in the forms, by the names in `options.py`; defaults are left out."""
+    """As typed in the forms, by name: `models`, and those of `Settings` and `CrawlSettings`."""
+
+    @classmethod
+    def load(cls, path: Path | None) -> "Preferences":
+        """Whatever is missing or damaged keeps its default."""
+        preferences = cls(path)
+        with suppress(OSError, ValueError, AttributeError):
+            stored = json.loads(path.read_bytes()) if path else {}
+            for name, default in preferences._stored().items():
+                if isinstance(stored.get(name), type(default)):
+                    setattr(preferences, name, stored[name])
+        typed, preferences.options = preferences.options, {}
+        for name, value in typed.items():
+            with suppress(OptionError):
+                preferences.options = preferences.options_with({name: str(value)})
+        return preferences
+
+    def save(self) -> None:
+        """A folder that cannot be written costs only the memory, so it is no error."""
+        if self.path:
+            with suppress(OSError, GenretuiError):
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                with atomic_write(self.path) as file:
+                    file.write(json.dumps(self._stored(), indent=2).encode())
+
+    def options_with(self, typed: Mapping[str, str]) -> dict[str, str]:
+        """A blank restores a default. Raises OptionError if a value cannot be used."""
+        merged = {name: x.strip() for name, x in (self.options | dict(typed)).items() if x.strip()}
+        checked_models(merged.get("models", ""))
+        Settings().parsed(merged)
+        CrawlSettings().parsed(merged)
+        return merged
+
+    def _stored(self) -> dict[str, object]:
+        return {name: value for name, value in asdict(self).items() if name != "path"}
 
 
-def preferences_path() -> Path:
-    from platformdirs import user_config_path
-
-    return user_config_path("genretui", appauthor=False) / "app.json"
-
-
-def load_preferences(path: Path) -> Preferences:
-    """Whatever is missing or damaged keeps its default."""
-    preferences = Preferences()
-    with suppress(OSError, ValueError, AttributeError):
-        stored = json.loads(path.read_bytes())
-        for name, default in asdict(preferences).items():
-            if isinstance(stored.get(name), type(default)):
-                setattr(preferences, name, stored[name])
-    preferences.options = {name: str(value) for name, value in preferences.options.items()}
-    return preferences
-
-
-def save_preferences(preferences: Preferences, path: Path) -> None:
-    """A folder that cannot be written costs only the memory, so it is no error."""
-    with suppress(OSError, GenretuiError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_write(path) as file:
-            file.write(json.dumps(asdict(preferences), indent=2).encode())
+def preferences_path() -> Path | None:
+    """None for a user with no home folder."""
+    with suppress(GenretuiError):
+        return user_folder("config") / "app.json"
+    return None

@@ -1,1 +1,1 @@
-"""Worker processes for the app: progress, stopping, and nothing left behind."""
+"""Worker processes, so that no slow job shares a process with the keys."""

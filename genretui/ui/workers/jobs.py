@@ -1,150 +1,96 @@
-"""The slow questions that the app asks. Heavy imports wait until a worker runs the job."""
+"""Jobs that are too long for a lambda, or that need an import too heavy for the app's process."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
-from genretui.core.crawling import Ambiguity, CrawlProgress, Twins
+from genretui.core.errors import GenretuiError, NotEnoughDataError
 from genretui.core.pages import Extraction
-from genretui.core.results import (
-    Classification,
-    Doubt,
-    Evaluation,
-    Explanation,
-    Neighbourhood,
-    Point,
-    Reliability,
-    Report,
-)
-from genretui.core.settings import CrawlSettings, Settings
-from genretui.ui.workers.worker import Hand
-
-if TYPE_CHECKING:
-    from genretui.analysis.analysis import Analysis
+from genretui.core.results import Classification, Evaluation
+from genretui.core.settings import Settings
+from genretui.ui.workers.process import WorkerContext
 
 
-class Answer(NamedTuple):
-    """What a model says of an artist. A tuple, since thousands must unpickle between two keys."""
+def classify_unlabelled(
+    context: WorkerContext, settings: Settings, model: str
+) -> list[Classification]:
+    """Without each genre's score: thousands of answers must unpickle between two keys."""
+    analysis = context.analysis(settings, fresh=True)
+    names = [each.artist for each in analysis.snapshot.documents if not each.genres]
+    return (
+        [replace(answer, scores={}) for answer in analysis.classify(names, model)] if names else []
+    )
 
-    predicted: tuple[str, ...]
-    confidence: float | None
-    wrong: bool
-    caution: str | None
+
+def evaluate(context: WorkerContext, settings: Settings, models: Sequence[str]) -> Evaluation:
+    """Reports each model's name, then its evaluation or its failure, which spares the others."""
+    analysis, evaluated = context.analysis(settings, fresh=True), []
+    for model in models:
+        context.report(model)
+        try:
+            context.report(analysis.evaluate([model]))
+            evaluated.append(model)
+        except GenretuiError as error:
+            if model == models[-1] and not evaluated:
+                raise
+            context.report(error)
+    together = analysis.evaluate(evaluated)
+    return replace(together, results=tuple(replace(x, predictions=()) for x in together.results))
 
 
-@dataclass
-class Jobs(Hand):
-    """Questions are answered from the last snapshot, so they stay quick while a crawl writes."""
+def try_settings(context: WorkerContext, settings: Settings, to_train: Sequence[str]) -> None:
+    """Raises whatever an evaluation would, for a stemmer that does not exist or a wild rate."""
+    from genretui.analysis.estimator import Classifier
 
-    _held: "tuple[Settings, Analysis] | None" = None
+    with suppress(NotEnoughDataError):
+        Classifier("knn1", text=settings.text).fit(["one text", "another"], ["a", "b"])
+    with suppress(NotEnoughDataError):
+        for model in to_train:
+            train(context, settings, model)
 
-    def snapshot(self, settings: Settings) -> int:
-        """Catch up with the library, and return the revision that answers now come from."""
-        if self._held and self._held[1].revision != self.library.revision:
-            self.forget()
-        return self._analysis(settings).revision
 
-    def forget(self) -> None:
-        self._held = None
+def train(
+    context: WorkerContext,
+    settings: Settings,
+    model: str,
+    path: Path | None = None,
+    force: bool = False,
+) -> None:
+    """Reports each epoch's loss."""
+    from genretui.analysis import model_files
 
-    def neighbours(self, settings: Settings, name: str, k: int, among_all: bool) -> Neighbourhood:
-        return self._analysis(settings).neighbours(name, k, among_all)
+    trained = model_files.train(context.analysis(settings), model)
+    if path:
+        trained.save(path, force=force)
 
-    def evaluate(self, settings: Settings, models: Sequence[str]) -> Evaluation:
-        """Without the predictions, which `answers` gives more cheaply."""
-        evaluation = self._analysis(settings).evaluate(models)
-        results = tuple(replace(result, predictions=()) for result in evaluation.results)
-        return replace(evaluation, results=results)
 
-    def answers(self, settings: Settings, model: str) -> dict[str, Answer]:
-        """Cross-validated for artists with a label, and plain predictions for the rest."""
-        analysis = self._analysis(settings)
-        answers = {
-            found.artist: Answer(found.predicted, found.confidence, False, found.reason)
-            for found in analysis.classify(None, model)
-        }
-        for found in analysis.evaluate([model]).results[0].predictions:
-            answers[found.artist] = Answer(
-                found.predicted, found.confidence, not found.correct, None
-            )
-        return answers
+def report(
+    context: WorkerContext, settings: Settings, models: Sequence[str], notice: str | None
+) -> str:
+    from genretui.analysis.reporting import build_report
+    from genretui.report.markdown import report_markdown
 
-    def classify(self, settings: Settings, model: str) -> list[Classification]:
-        """Every artist that has no genre now, however old the snapshot was."""
-        self.snapshot(settings)
-        return self._analysis(settings).classify(None, model)
+    return report_markdown(build_report(context.analysis(settings), models, notice=notice))
 
-    def reliability(self, settings: Settings, model: str, threshold: float) -> Reliability:
-        return self._analysis(settings).reliability(model, threshold)
 
-    def explain(self, settings: Settings, name: str, model: str) -> Explanation:
-        return self._analysis(settings).explain(name, model)
+def neighbours_report(context: WorkerContext, settings: Settings, name: str, k: int) -> str:
+    from genretui.report.markdown import neighbours_markdown
 
-    def telling_terms(self, settings: Settings) -> dict[str, tuple[str, ...]]:
-        return self._analysis(settings).telling_terms()
+    return neighbours_markdown(context.analysis(settings).neighbours(name, k))
 
-    def doubts(self, settings: Settings, model: str) -> list[Doubt]:
-        return self._analysis(settings).doubts(model)
 
-    def accuracy_by_k(self, settings: Settings) -> dict[int, float]:
-        return self._analysis(settings).accuracy_by_k()
+def extraction(context: WorkerContext, page_id: int, method: str) -> Extraction:
+    from genretui.extract.main_text import extract
 
-    def map(self, settings: Settings) -> list[Point]:
-        return self._analysis(settings).map()
+    page = context.library.pages.get(page_id)
+    return extract(page.body or b"", page.content_type, method)
 
-    def train(self, settings: Settings, model: str, save_to: Path | None) -> None:
-        """Reports each epoch's loss."""
-        from genretui.analysis.model_files import train
 
-        trained = train(self._analysis(settings), model)
-        if save_to:
-            trained.save(save_to)
+def import_path(context: WorkerContext, path: Path, layout: str | None, relabel: bool) -> str:
+    from genretui.importing.importer import import_paths
 
-    def write_up(
-        self,
-        settings: Settings,
-        models: Sequence[str],
-        notice: str | None,
-        render: Callable[[Report], str],
-    ) -> str:
-        from genretui.analysis.reporting import build_report
-
-        self.snapshot(settings)
-        return render(build_report(self._analysis(settings), models, notice=notice))
-
-    def extraction(self, page_id: int, method: str) -> Extraction:
-        from genretui.extract.main_text import extract
-
-        page = self.library.pages.get(page_id)
-        return extract(page.body or b"", page.content_type, method)
-
-    def open_in_browser(self, url: str) -> bool:
-        """From a worker, where a browser's chatter cannot reach the app's screen."""
-        import webbrowser
-
-        return webbrowser.open(url)
-
-    def crawl(self, settings: CrawlSettings, artists: Sequence[str]) -> CrawlProgress:
-        from genretui.actions.crawling import crawl
-
-        return crawl(self.library, settings, artists, self.report, self.should_stop)
-
-    def leaves_loopback(self, settings: CrawlSettings) -> bool:
-        from genretui.actions.crawling import leaves_loopback
-
-        return leaves_loopback(self.library, settings)
-
-    def questions(self) -> list[Ambiguity | Twins]:
-        """What crawls have left for the user to settle."""
-        from genretui.actions.crawling import ambiguities, twins
-
-        return [*ambiguities(self.library), *twins(self.library)]
-
-    def _analysis(self, settings: Settings) -> "Analysis":
-        from genretui.analysis.analysis import Analysis
-
-        if self._held is None or self._held[0] != settings:
-            self.forget()  # First, so that two snapshots are never in memory.
-            self._held = settings, Analysis(self.library, settings, self.report)
-        return self._held[1]
+    summary = import_paths(
+        context.library, [path], layout=layout, relabel=relabel, on_progress=context.report
+    )
+    return f"{summary} Press u to undo."

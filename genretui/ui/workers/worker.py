@@ -1,163 +1,162 @@
-"""One worker process, as its parent sees it. Jobs and replies are pickled down its pipes."""
+"""Worker processes, as the app sees them.
+
+A job is a function of a `WorkerContext`, and may be a lambda:
+
+    await worker.run(lambda context: context.analysis(settings).neighbours(name))
+
+It is pickled with whatever it refers to, so it must not refer to a widget or to `self`.
+"""
 
 import asyncio
 import os
 import pickle
-import signal
-import subprocess
 import sys
-import threading
+from asyncio.subprocess import DEVNULL, PIPE, Process
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
-from typing import IO, Any, Concatenate, Generic, ParamSpec, TypeVar, cast
+from typing import Any, TypeVar
+
+import cloudpickle
 
 from genretui.core.errors import GenretuiError
 from genretui.core.progress import ignore
-from genretui.library.store import Library
+from genretui.ui.workers.process import GRACE_SECONDS, HEADER_BYTES, Job, WorkerContext, end_group
 
-GRACE_SECONDS = 1.0
-"""How long a job has to save its work once its parent has stopped it, or died."""
+Result = TypeVar("Result")
+Listener = Callable[[Any], None]
 
-
-@dataclass
-class Hand:
-    """What lives in a worker between jobs. The jobs are the methods of a subclass."""
-
-    library: Library
-    report: Callable[[Any], None]
-    should_stop: Callable[[], bool]
+_MAIN = "import sys; from genretui.ui.workers.process import main; main(*sys.argv[1:])"
+_BACKGROUND_NICENESS = 10
 
 
-_Hand_co = TypeVar("_Hand_co", bound=Hand, covariant=True)
-_Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
-
-
-class Worker(Generic[_Hand_co]):
+class Worker:
     """Runs jobs in turn. The process starts with the first, and again if it is lost."""
 
-    def __init__(self, hand: type[_Hand_co], library: Path, *, urgent: bool, gentle: bool) -> None:
-        self.on_progress: Callable[[Any], None] = ignore
-        """Called in the event loop with whatever a job reports."""
-        self.gone = False
-        self._greeting = (hand, library, urgent)
-        self._gentle = gentle
-        self._process: subprocess.Popen[bytes] | None = None
+    def __init__(self, library: Path, *, background: bool = False) -> None:
+        self._arguments = str(library), str(_BACKGROUND_NICENESS if background else 0)
+        self._process: Process | None = None
+        self._starting = asyncio.Lock()
+        self._numbers = count()
+        self._pending: dict[int, tuple[asyncio.Future[Any], Listener]] = {}
         self._stopped = False
-        self._lock = threading.Lock()
-        self._thread = ThreadPoolExecutor(1)
+        self._reader: asyncio.Task[None] | None = None
 
     async def run(
         self,
-        job: Callable[Concatenate[_Hand_co, _Arguments], _Result],
-        *args: _Arguments.args,
-        **kwargs: _Arguments.kwargs,
-    ) -> _Result:
-        """Cancelling drops a job that waits, and discards the result of one that has begun.
+        job: Callable[[WorkerContext], Result],
+        on_progress: Listener = ignore,
+        *,
+        interruptible: bool = False,
+        urgent: bool = False,
+    ) -> Result:
+        """Cancelling drops a job that waits, and ends a running one if it is `interruptible`.
 
-        Stopping the worker cancels its jobs.
+        An `urgent` job goes first. An interruptible one makes way for it, and then starts again.
         """
-        loop = asyncio.get_running_loop()
-        request = pickle.dumps((job, args, kwargs))
-        reply = await loop.run_in_executor(self._thread, self._exchange, request, loop)
-        return cast("_Result", reply)
-
-    def stop(self) -> None:
-        """For good, and without waiting."""
-        with self._lock:
-            if self._stopped:
-                return
-            self._stopped = True
-            if self._process:
-                with suppress(OSError):
-                    _pipes(self._process)[0].close()
-                if not self._gentle:
-                    _end(self._process)
-        self._thread.submit(self._retire)
-
-    def join(self) -> None:
-        if self._process:
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(2 * GRACE_SECONDS)
-        if self._process:
-            _end(self._process)
-        self._thread.shutdown()
-
-    def _exchange(self, request: bytes, loop: asyncio.AbstractEventLoop) -> object:
+        request = Job(next(self._numbers), cloudpickle.dumps(job), urgent, interruptible)
+        await asyncio.shield(self._start())
+        if self._stopped:
+            raise asyncio.CancelledError
+        reply: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        self._pending[request.number] = reply, on_progress
+        self._send(request)
         try:
-            replies = self._send(request)
+            return await reply
+        finally:
+            del self._pending[request.number]
+            if reply.cancelled():
+                self._send(request.number)
+
+    def stop(self, *, gently: bool = False) -> None:
+        """For good. `gently` gives the running job a moment to notice `should_stop` and return."""
+        self._stopped = True
+        if (process := self._process) and process.stdin:
+            process.stdin.close()
+            if not gently and process.returncode is None:
+                end_group(process.pid)
+
+    async def _start(self) -> None:
+        async with self._starting:
+            if self._process or self._stopped:
+                return
+            self._process = await asyncio.create_subprocess_exec(
+                # -P keeps a stray numpy.py in the user's folder from being imported.
+                *(sys.executable, "-P", "-c", _MAIN, *self._arguments),
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=DEVNULL,
+                env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+                process_group=0,  # So that any pool that it starts can be ended with it.
+            )
+            self._reader = asyncio.create_task(self._read(self._process))
+            if self._stopped:
+                self.stop()
+
+    def _send(self, message: Job | int) -> None:
+        if self._process and self._process.stdin and not self._stopped:
+            self._process.stdin.write(pickle.dumps(message))
+
+    async def _read(self, process: Process) -> None:
+        assert process.stdin and process.stdout
+        with suppress(asyncio.IncompleteReadError):
             while True:
-                kind, value = pickle.load(replies)
-                if kind != "progress":
-                    break
-                with suppress(RuntimeError):  # The loop has closed.
-                    loop.call_soon_threadsafe(self.on_progress, value)
-        except (EOFError, OSError, pickle.UnpicklingError) as error:
-            self._reap()
-            if self._stopped:
-                raise asyncio.CancelledError from None
-            raise GenretuiError("A worker process was lost, perhaps for lack of memory.") from error
-        if kind == "error":
-            raise value
-        return value
+                size = int.from_bytes(await process.stdout.readexactly(HEADER_BYTES))
+                self._deliver(*pickle.loads(await process.stdout.readexactly(size)))
+        self._process = None
+        process.stdin.close()
+        lost = GenretuiError("A worker process was lost, perhaps for lack of memory.")
+        for number in self._pending:
+            self._deliver(number, "stopped" if self._stopped else "error", lost)
+        await process.wait()
 
-    def _send(self, request: bytes) -> IO[bytes]:
-        with self._lock:
-            if self._stopped:
-                raise EOFError
-            if self._process is None:
-                self._process = _start()
-                request = pickle.dumps(self._greeting) + request
-            requests, replies = _pipes(self._process)
-            requests.write(request)
-            requests.flush()
-        return replies
+    def _deliver(self, number: int, kind: str, value: Any) -> None:
+        reply, on_progress = self._pending.get(number, (None, ignore))
+        if reply is None or reply.done():
+            return
+        if kind == "progress":
+            on_progress(value)
+        elif kind == "result":
+            reply.set_result(value)
+        elif kind == "error":
+            reply.set_exception(value)
+        else:
+            reply.cancel()
 
-    def _reap(self) -> None:
-        if process := self._process:
-            # Leaving the block closes the pipes and waits.
-            with suppress(OSError), process:
-                _end(process)
-
-            self._process = None
-
-    def _retire(self) -> None:
-        self._reap()
-        self.gone = True
+    async def join(self) -> None:
+        """After `stop`."""
+        async with self._starting:
+            if self._reader:
+                await asyncio.wait([self._reader], timeout=2 * GRACE_SECONDS)
+                self.stop()
+                await asyncio.wait([self._reader], timeout=GRACE_SECONDS)
 
 
-def _start() -> subprocess.Popen[bytes]:
-    """In a process group of its own, so that any pool that it starts can be ended with it."""
-    return subprocess.Popen(
-        # -P keeps a stray numpy.py in the user's folder from being imported.
-        [sys.executable, "-P", "-m", "genretui.ui.workers.process"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-        process_group=0,
-    )
+class WorkerPool:
+    """Hands out workers on one library, and sees that none outlives the app."""
 
+    def __init__(self, library: Path) -> None:
+        self._library = library
+        self._workers: dict[Worker, bool] = {}
 
-def _pipes(process: subprocess.Popen[bytes]) -> tuple[IO[bytes], IO[bytes]]:
-    assert process.stdin and process.stdout
-    return process.stdin, process.stdout
+    def worker(self, *, background: bool = False, writes: bool = False) -> Worker:
+        """One in the `background` yields the CPU. One that `writes` is stopped gently."""
+        worker = Worker(self._library, background=background)
+        self._workers[worker] = writes
+        return worker
 
+    async def run_alone(
+        self, job: Callable[[WorkerContext], Result], on_progress: Listener = ignore
+    ) -> Result:
+        """In a process of its own, which waits for no other job, and ends with this one."""
+        worker = self.worker()
+        try:
+            return await worker.run(job, on_progress)
+        finally:
+            worker.stop()
 
-def _end(process: subprocess.Popen[bytes]) -> None:
-    # Until it has been waited for, its id cannot pass to another process.
-    if process.returncode is None:
-        end_group(process.pid)
-
-
-def end_group(leader: int) -> None:
-    """End a worker and its descendants."""
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(leader)], capture_output=True)
-    else:
-        # Not SIGKILL: multiprocessing's tracker outlasts this one, and frees a pool's semaphores.
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(leader, signal.SIGTERM)
+    async def close(self) -> None:
+        for worker, writes in self._workers.items():
+            worker.stop(gently=writes)
+        await asyncio.gather(*(worker.join() for worker in self._workers))

@@ -1,22 +1,35 @@
-"""Pieces of lines. Outside text goes through `plain`, and is measured in cells."""
+"""Pieces of lines. Outside text goes through `span`, and widths are in terminal cells.
+
+Styles such as `muted` are named in `app.tcss`.
+"""
 
 from collections.abc import Iterable, Sequence
+from urllib.parse import unquote
 
 from rich.cells import cell_len
-from rich.style import Style
 from rich.text import Text
 
 from genretui.core.names import printable
-from genretui.ui.drawing.palette import Palette
+from genretui.core.pages import Outcome
 
 _SPARKS = "▁▂▃▄▅▆▇█"
+# Each sign reads without its colour.
+OUTCOME_SIGNS = {
+    Outcome.KEPT: ("✓", "good"),
+    Outcome.PENDING: ("…", "muted"),
+    Outcome.RETRY: ("↻", "warning"),
+    Outcome.FAILED: ("✗", "bad"),
+    Outcome.BARRED: ("⊘", "warning"),
+    Outcome.REJECTED: ("–", "muted"),
+    Outcome.DROPPED: ("×", "muted"),
+}
 
 
-def span(text: str, style: Style | None = None) -> Text:
-    return Text(printable(text), style or "")
+def span(text: str, style: str = "") -> Text:
+    return Text.assemble((printable(text), style))
 
 
-def cell(text: str, width: int, style: Style | None = None) -> Text:
+def cell(text: str, width: int, style: str = "") -> Text:
     """Exactly `width` cells, cut with an ellipsis or padded."""
     return fitted(span(text, style), width)
 
@@ -28,9 +41,14 @@ def fitted(text: Text, width: int) -> Text:
     return text
 
 
-def line(*parts: Text | str | tuple[str, Style]) -> Text:
+def line(*parts: Text | str | tuple[str, str]) -> Text:
     """Bare strings must be our own words or figures."""
     return Text.assemble(*parts)
+
+
+def styled(text: Text, style: str) -> Text:
+    text.stylize(style)
+    return text
 
 
 def spread(left: Text, right: Text, width: int) -> Text:
@@ -42,22 +60,23 @@ def widest(texts: Iterable[str], least: int, most: int) -> int:
     return max(least, min(most, max(map(cell_len, texts), default=0)))
 
 
-def bar(share: float, width: int, style: Style, palette: Palette) -> Text:
+def bar(share: float, width: int, style: str) -> Text:
     """Thick on a thin track, so that it reads without colour."""
     halves = round(2 * width * min(max(share, 0), 1))
     filled = "━" * (halves // 2) + "╸" * (halves % 2)
-    return line((filled, style), ("─" * (width - len(filled)), palette.faint))
+    return line((filled, style), ("─" * (width - len(filled)), "faint"))
 
 
-def sparkline(values: Sequence[float], low: float, high: float) -> str:
-    scale = (len(_SPARKS) - 1) / ((high - low) or 1)
-    return "".join(_SPARKS[round((value - low) * scale)] for value in values)
+def sparkline(values: Sequence[float]) -> str:
+    scale = (len(_SPARKS) - 1) / (max(values, default=0) or 1)
+    return "".join(_SPARKS[round(value * scale)] for value in values)
 
 
-def hint(sentence: str, palette: Palette) -> Text:
+def hint(sentence: str) -> Text:
     """Our own words, with `keys` between backquotes."""
-    parts = enumerate(sentence.split("`"))
-    return line(*((part, palette.key if odd % 2 else palette.muted) for odd, part in parts))
+    return line(
+        *((part, "key" if n % 2 else "muted") for n, part in enumerate(sentence.split("`")))
+    )
 
 
 def clock(seconds: float) -> str:
@@ -68,6 +87,4 @@ def clock(seconds: float) -> str:
 
 
 def short_url(url: str) -> str:
-    from urllib.parse import unquote
-
     return unquote(url.partition("://")[2] or url).removeprefix("www.")
