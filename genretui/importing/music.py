@@ -73,12 +73,6 @@ def scan_folders(
     roots = [os.path.realpath(folder) for folder in folders]
     scan = Scan()
     found = _Walk(roots, scan, allow_outside).stamps
-    if not found:
-        where = " or ".join(map(str, folders))
-        passed = "".join(f"\n{path}: {why}" for path, why in islice(scan.passed_over.items(), 3))
-        raise InputError(
-            f"There is no MP3, FLAC, M4A, Ogg, Opus, WAV, AIFF or WMA file in {where}.{passed}"
-        )
     stored = library.tracks.stamps()
     scan.paths = sorted(found)
     inside = tuple(map(_as_prefix, roots))
@@ -92,6 +86,14 @@ def scan_folders(
         for tracks in map_batches(read_tracks, batches, seconds=len(changed) * _SECONDS_A_FILE):
             scan.read += tracks
             on_progress(Progress("Reading tags", len(scan.read), len(changed)))
+    broken = {track.path: track.problem for track in scan.read if track.problem}
+    if len(broken) == len(found):  # Perhaps a drive is not mounted, so no track is forgotten.
+        where = " or ".join(map(str, folders))
+        reasons = islice((broken | scan.passed_over).items(), _NAMED)
+        raise InputError(
+            f"There is no MP3, FLAC, M4A, Ogg, Opus, WAV, AIFF or WMA file to read in {where}."
+            + "".join(f"\n{path}: {reason}" for path, reason in reasons)
+        )
     return scan
 
 

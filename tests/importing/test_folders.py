@@ -124,6 +124,8 @@ def test_a_page_keeps_its_bytes(library):
 
 def test_a_folder_without_pages_is_an_error(library):
     with pytest.raises(api.GenretuiError, match="holds no HTML or text pages"):
+        api.import_paths(library, folder("A/cover.jpg"))
+    with pytest.raises(api.GenretuiError, match=r"song\.mp3: damaged, or not audio"):
         api.import_paths(library, folder("A/song.mp3"))
 
 
