@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-
-from isal.isal_zlib import crc32  # Several times as fast as zlib's.
+from zlib import crc32
 
 from genretui.core.errors import LibraryError
 from genretui.library.database import Database
