@@ -4,24 +4,27 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from genretui.actions.crawling import crawl
+from genretui.analysis.texts import PageText
 from genretui.core.errors import InputError
 from genretui.core.pages import Outcome, Page
-from genretui.core.settings import CrawlSettings
+from genretui.core.settings import CrawlSettings, Settings
 from genretui.core.urls import masked
 from genretui.extract.main_text import extract
 from genretui.importing.files import read_page
 from genretui.importing.importer import library_from
 
 
-def external_texts(files: Sequence[Path], urls: Sequence[str], method: str) -> dict[str, str]:
+def external_texts(
+    files: Sequence[Path], urls: Sequence[str], settings: Settings
+) -> dict[str, str]:
     """By path or URL."""
     pages = {str(path): read_page(path) for path in files} | {masked(u): _fetch(u) for u in urls}
     texts = {}
     for name, page in pages.items():
-        extraction = extract(page.body or b"", page.content_type, method)
+        extraction = extract(page.body or b"", page.content_type, settings.method or "auto")
         if extraction.error:
             raise InputError(f"Cannot read {name}: {extraction.error}.")
-        texts[name] = extraction.text
+        texts[name] = PageText.of(extraction).weighted(settings.text.heading_weight)
     return texts
 
 

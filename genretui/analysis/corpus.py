@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from genretui.analysis.array_cache import ArrayCache, array_json, json_array
 from genretui.analysis.caching import code_key, extraction_key, key_of
-from genretui.analysis.texts import PackedPage, PageTexts, is_html, read_pages
+from genretui.analysis.texts import PackedPage, PageText, PageTexts, is_html, read_pages
 from genretui.analysis.workers import Workers, seconds_a_page
 from genretui.core.artists import Document
 from genretui.core.errors import UnreadablePageError
@@ -162,15 +162,17 @@ def count_batch(
     """A row for each document; and by page key, the newly extracted texts and the failures."""
     pages = list(chain.from_iterable(documents))
     found, extracted = read_pages(pages, method)
-    failed = {}
-    for page, text in zip(pages, found, strict=True):
+    failed = {page.key: text.error for page, text in zip(pages, found, strict=True) if text.error}
+
+    def countable(page: PackedPage, own: PageText) -> str:
         try:
-            check_size(text.text, counting)
+            check_size(text := own.weighted(counting.heading_weight), counting)
         except UnreadablePageError as error:
             failed[page.key] = str(error)
-        if text.error:
-            failed[page.key] = text.error
-    texts = ("" if page.key in failed else t.text for page, t in zip(pages, found, strict=True))
+            return ""
+        return text
+
+    texts = map(countable, pages, found)
     rows = (islice(texts, len(document)) for document in documents)
     return count_terms(rows, counting), extracted, failed
 

@@ -57,7 +57,7 @@ class Classifier:
             training=self.training or TrainOptions(),
             multi_label=self.multi_label,
             seed=self.seed,
-        )
+        ).for_model(checked_model(self.model))
         # Ordering by content makes the result independent of the order of the rows.
         names = [_name_of(text) for text in texts]
         order = sorted(range(len(texts)), key=lambda row: (names[row], str(given[row])))

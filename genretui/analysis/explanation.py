@@ -46,7 +46,8 @@ def page_counts(snapshot: Snapshot, row: int) -> Queries:
     """A row for each of an artist's pages that can be read."""
     pages = [page for page in snapshot.pages_of(row) if page[0] not in snapshot.tokens.unreadable]
     texts = snapshot.page_texts.get([key for key, _ in pages])
-    named = [(name, page.text) for (_, name), page in zip(pages, texts, strict=True)]
+    weight = snapshot.settings.text.heading_weight
+    named = [(name, page.weighted(weight)) for (_, name), page in zip(pages, texts, strict=True)]
     return vectorise(named, snapshot.rewriter, snapshot.counted.terms)
 
 

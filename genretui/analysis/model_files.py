@@ -1,5 +1,6 @@
 """Trained linear models as files: plain arrays, with no pickle and no need of a library."""
 
+import math
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -27,14 +28,15 @@ from genretui.core.settings import (
     TrainOptions,
     checked_choice,
 )
+from genretui.engine import folds
 from genretui.engine.linear.layer import Layer
 from genretui.engine.linear.model import LinearModel
-from genretui.engine.model import Floats, learner_for
+from genretui.engine.model import Floats, Ints, learner_for
 from genretui.library.store import Library
 from genretui.text.matrix import TermCounts
 from genretui.text.options import Rewriter
 
-FORMAT = 1
+FORMAT = 2
 _SIGNS_OF_DAMAGE = (
     BadZipFile,
     zlib.error,
@@ -59,6 +61,8 @@ class SavedModel:
     """Before the first epoch, and after each."""
     converged: bool
     notes: Sequence[str]
+    held_out_losses: Sequence[float] = ()
+    """As `losses`, for the artists that were held out, if any."""
 
     def __repr__(self) -> str:
         sizes = f"{len(self.genres):,} genres, {len(self.terms):,} terms"
@@ -113,6 +117,7 @@ class SavedModel:
             "settings": asdict(self.settings),
             "unwanted": sorted(self.unwanted),
             "losses": self.losses,
+            "held_out_losses": self.held_out_losses,
             "converged": self.converged,
             "notes": self.notes,
         }
@@ -127,27 +132,59 @@ class SavedModel:
 
 
 def train(
-    analysis: Analysis, model_name: str = "softmax", on_progress: OnProgress | None = None
+    analysis: Analysis,
+    model_name: str = "softmax",
+    on_progress: OnProgress | None = None,
+    *,
+    hold_out: float = 0,
 ) -> SavedModel:
-    """Learn from every labelled artist. Each epoch goes to the listener, or to the analysis's."""
+    """Learn from the labelled artists, less the share `hold_out`, whose loss is recorded too.
+
+    Each epoch goes to the listener, or to the analysis's.
+    """
     name, snapshot = checked_choice(model_name, LINEAR_MODELS, "linear model"), analysis.snapshot
     listener = on_progress or snapshot.corpus.on_progress
-    model = learner_for(name)(snapshot.dataset, snapshot.settings, listener)
+    data, notes = snapshot.dataset, []
+    held_out = _held_out_rows(data.names, hold_out, snapshot.settings.seed)
+    model = learner_for(name)(
+        data.without(held_out) if hold_out else data, snapshot.settings, listener
+    )
     assert isinstance(model, LinearModel)
+    if hold_out:
+        model.held_out = data.subset(held_out)
+        notes.append(f"Held out {len(held_out):,} of {len(data.names):,} artists.")
     # Terms that only unlabelled artists have would be dead weight in the file.
     layer = model.layer
     used = np.flatnonzero(layer.known_terms)
-    terms, genres = tuple(layer.terms[term] for term in used.tolist()), tuple(layer.genres)
+    learnt = np.flatnonzero(np.isfinite(layer.bias))  # A whole genre may have been held out.
     return SavedModel(
         replace(
-            layer, terms=terms, genres=genres, idf=layer.idf[used], weight=layer.weight[:, used]
+            layer,
+            terms=tuple(layer.terms[term] for term in used.tolist()),
+            genres=tuple(layer.genres[genre] for genre in learnt.tolist()),
+            idf=layer.idf[used],
+            weight=layer.weight[np.ix_(learnt, used)],
+            bias=layer.bias[learnt],
         ),
         snapshot.settings,
         snapshot.rewriter.unwanted,
         model.training.losses,
         model.training.converged,
-        model.notes,
+        (*model.notes, *notes),
+        model.training.held_out_losses,
     )
+
+
+def _held_out_rows(names: Sequence[str], share: float, seed: int) -> Ints:
+    """As with folds, they come from the seed and the names."""
+    count = math.ceil(round(share * len(names), 9)) if 0 <= share < 1 else len(names)
+    if count > len(names) - 2:
+        raise OptionError(
+            f"Holding out {share:g} of {len(names):,} artists leaves too few to train."
+        )
+    if not count:
+        return np.array([], np.intp)
+    return np.sort(np.concatenate(folds.split(names, len(names), seed)[:count]))
 
 
 def is_model_file(path: Path) -> bool:
@@ -180,12 +217,13 @@ def _from_parts(about: dict[str, Any], arrays: Mapping[str, Any]) -> SavedModel:
     idf, weight, bias = (arrays[name].astype(np.float64) for name in ("idf", "weight", "bias"))
     terms, genres = tuple(map(str, about["terms"])), tuple(map(str, about["genres"]))
     return SavedModel(
-        Layer(about["model"], settings.multi_label, terms, genres, idf, weight, bias),
+        Layer(about["model"], settings, terms, genres, idf, weight, bias),
         settings,
         frozenset(about["unwanted"]),
         tuple(about["losses"]),
         about["converged"],
         tuple(about["notes"]),
+        tuple(about.get("held_out_losses", ())),
     )
 
 

@@ -54,6 +54,10 @@ class Validation:
 
 def runner_for(model: str, snapshot: Snapshot) -> "ModelRunner":
     runner: type[ModelRunner] = resolve_name(kind_of(model).runner)
+    if (settings := snapshot.settings.for_model(model)) != snapshot.settings:
+        shared, snapshot = snapshot, Snapshot(snapshot.corpus, settings)
+        if snapshot.member_of != shared.member_of:
+            raise OptionError("With --words ascii, these options leave an artist with no terms.")
     return runner(model, snapshot)
 
 

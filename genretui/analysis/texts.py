@@ -17,6 +17,7 @@ from genretui.library.pages import HAS_TEXT, PAGE_KEY, split_page_key
 from genretui.library.store import Library
 
 _KEPT_METHODS = 4
+_LONGEST_HEADING = 300  # Characters. A heading that is never closed holds the rest of its page.
 
 
 @dataclass(frozen=True)
@@ -24,13 +25,32 @@ class PageText:
     text: str = ""
     error: str | None = None
     """Why the page cannot be read."""
+    title: str = ""
+    headings: Sequence[str] = ()
+    """Those that are part of the text."""
 
     @classmethod
     def of(cls, extraction: Extraction) -> "PageText":
-        return cls(extraction.text, extraction.error)
+        title, *headings = (
+            line[:_LONGEST_HEADING] for line in (extraction.title, *extraction.headings)
+        )
+        return cls(extraction.text, extraction.error, title, headings)
+
+    @classmethod
+    def from_cache(cls, cached: bytes) -> "PageText":
+        text, title, *headings = cached.decode().split("\0")
+        return cls(text, None, title, headings)
 
     def packed(self) -> bytes:
-        return zstandard.compress(self.text.encode(errors="replace"), 1)
+        parts = "\0".join([self.text, self.title, *self.headings])  # Parsed HTML holds no NUL.
+        return zstandard.compress(parts.encode(errors="replace"), 1)
+
+    def weighted(self, heading_weight: int | None) -> str:
+        """The text to count, in which the title and each heading occur that many times."""
+        if heading_weight is None:
+            return self.text
+        repeats = [self.title] * heading_weight + [*self.headings] * (heading_weight - 1)
+        return "\n".join([self.text, *repeats])
 
 
 @dataclass(frozen=True)
@@ -92,9 +112,10 @@ def read_pages(pages: Sequence[PackedPage], method: str) -> tuple[list[PageText]
             continue
         if page.needs_extracting:
             web_pages[page.key] = body, content_type
+        elif page.is_cached_text:
+            texts[page.key] = PageText.from_cache(body)
         else:
-            text = body.decode() if page.is_cached_text else decode(body, content_type)
-            texts[page.key] = PageText(text)
+            texts[page.key] = PageText(decode(body, content_type))
     if web_pages:
         from genretui.extract.main_text import extract_many  # Plain text does without its cost.
 

@@ -64,16 +64,24 @@ def prepare(
 
 def count_texts(texts: Iterable[str], options: TextOptions) -> TermCounts:
     """Counts for texts that are not in a library, before any `Rewriter`."""
-    counting = Counting.for_options(options)
+    documents = ([_checked_text(text, options)] for text in texts)
+    return count_terms(documents, Counting.for_options(options)).tidy()
 
-    def checked(text: str) -> list[str]:
-        try:
-            check_size(text, counting)
-        except UnreadablePageError as error:
-            raise InputError(f"The text “{text[:30]}…” cannot be read: {error}.") from error
-        return [text]
 
-    return count_terms(map(checked, texts), counting).tidy()
+def term_steps(
+    text: str, options: TextOptions, rewriter: Rewriter | None = None
+) -> list[tuple[str, list[str]]]:
+    """A text's terms after each step. Pass a library's `rewriter` if the options depend on one."""
+    rewriter = rewriter or Rewriter(options, frozenset(_listed_stop_words(options.stop_words)))
+    return list(rewriter.steps(_checked_text(text, options)))
+
+
+def _checked_text(text: str, options: TextOptions) -> str:
+    try:
+        check_size(text, Counting.for_options(options))
+    except UnreadablePageError as error:
+        raise InputError(f"The text “{text[:30]}…” cannot be read: {error}.") from error
+    return text
 
 
 def sorted_genres(genres: Iterable[str]) -> list[str]:
@@ -100,12 +108,17 @@ def _dataset(
 
 def _stop_words(options: TextOptions, counted: TermCounts, basis: Ints) -> list[str]:
     choice = options.stop_words
+    if isinstance(choice, str) and choice.isdecimal():
+        return most_frequent(counted, basis, int(choice))
+    return _listed_stop_words(choice)
+
+
+def _listed_stop_words(choice: str | Sequence[str] | None) -> list[str]:
+    """Those of a language, a file or a list."""
     if not isinstance(choice, str):
         return tokens(" ".join(choice or ()))
     if choice.lower() == "none":
         return []
-    if choice.isdecimal():
-        return most_frequent(counted, basis, int(choice))
 
     import stopwords
 

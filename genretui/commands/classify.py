@@ -77,7 +77,7 @@ def classify(
         refuse_unused(settings, [calibrated_model(model) if accept else model])
         with analysing(settings, cluster) as analysis:
             answers = analysis.classify(names, model)
-            if texts := _external_texts(files, urls, analysis.snapshot.method):
+            if texts := _external_texts(files, urls, analysis.settings):
                 answers += analysis.classify_texts(texts, model)
             reliability = analysis.reliability(model, min_confidence) if accept else None
         if reliability:
@@ -112,16 +112,20 @@ def _by_saved_model(
         raise OptionError(f"A model file has its own settings, so {flags[0]} cannot go with it.")
     saved = load_model(path)
     answers = [] if names == () else saved.classify_artists(open_library(), names, method)
-    texts = _external_texts(files, urls, method or saved.settings.method or "auto")
+    texts = _external_texts(
+        files, urls, saved.settings.updated({"method": method or saved.settings.method})
+    )
     return answers + saved.classify(texts), saved.settings
 
 
-def _external_texts(files: Sequence[Path], urls: Sequence[str], method: str) -> dict[str, str]:
+def _external_texts(
+    files: Sequence[Path], urls: Sequence[str], settings: Settings
+) -> dict[str, str]:
     if not (files or urls):
         return {}
     from genretui.actions.external_texts import external_texts
 
-    return external_texts(files, urls, method)
+    return external_texts(files, urls, settings)
 
 
 def _as_json(answer: Classification, multi_label: bool) -> dict[str, object]:

@@ -28,7 +28,9 @@ from genretui.report import sentences, sheets
     help="Explain the answer for a saved page instead.",
 )
 @model_option
-@click.option("--term", "words", multiple=True, help="Show this term's numbers. Can be repeated.")
+@click.option(
+    "--term", "chosen_terms", multiple=True, help="Show this term's numbers. Can be repeated."
+)
 @click.option("--all-terms", is_flag=True, help="Show every term, not just the heaviest.")
 @click.option("--against", metavar="ARTIST", help="Work out kNN's cosine with this artist.")
 @json_option
@@ -37,7 +39,7 @@ def explain(
     artist: str | None,
     file: Path | None,
     model: str,
-    words: Sequence[str],
+    chosen_terms: Sequence[str],
     all_terms: bool,
     against: str | None,
     as_json: bool,
@@ -49,7 +51,7 @@ def explain(
     """
     if (artist is None) == (file is None):
         raise OptionError("Name an artist, or give --file.")
-    if words and all_terms:
+    if chosen_terms and all_terms:
         raise OptionError("Choose --term or --all-terms.")
     refuse_unused(settings, [model])
     with analysing(settings, lazy=True) as analysis:
@@ -57,9 +59,14 @@ def explain(
         if file:
             from genretui.actions.external_texts import external_texts
 
-            [text] = external_texts([file], [], analysis.snapshot.method).values()
+            [text] = external_texts([file], [], analysis.settings).values()
         explanation = analysis.explain(
-            artist or str(file), model, text=text, terms=words, all_terms=all_terms, against=against
+            artist or str(file),
+            model,
+            text=text,
+            terms=chosen_terms,
+            all_terms=all_terms,
+            against=against,
         )
     if as_json:
         print_json(asdict(explanation))

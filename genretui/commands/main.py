@@ -34,6 +34,7 @@ _COMMANDS = {
     "history": "history:history",
     "crawl": "crawl:crawl",
     "extract": "extract:extract",
+    "tokens": "tokens:tokens",
     "method": "method:method",
     "evaluate": "evaluate:evaluate",
     "neighbours": "neighbours:neighbours",

@@ -33,7 +33,7 @@ def settings_options_but(*names: str) -> Decorator:
 
 TRAINING = tuple(option.name for option in TrainOptions.options())
 settings_options = record_flags(Settings)
-text_options = settings_options_but("multi_label", "folds", "seed", *TRAINING)
+text_options = settings_options_but("multi_label", "folds", "seed", "words", *TRAINING)
 
 
 def complete_model(_context: click.Context, _option: click.Parameter, typed: str) -> list[str]:
@@ -64,6 +64,8 @@ def given_flags(*names: str) -> list[str]:
 
 def refuse_unused(settings: Settings, models: Sequence[str]) -> None:
     """An option that none of the models would use is a mistake, and is never passed over."""
+    if settings.text.words and "nb" not in models:
+        raise OptionError(f"--words is for nb, and has no effect on {', '.join(models)}.")
     if settings.training.changed() and not any(kind_of(model).linear for model in models):
         raise OptionError(
             f"{given_flags(*TRAINING)[0]} is for {', '.join(LINEAR_MODELS)}, "

@@ -7,7 +7,6 @@ from itertools import compress
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 TEXT_TYPES = (*HTML_TYPES, "text/plain")
-_LONGEST_HEADING = 300  # Characters.
 
 
 def doc_type_of(content_type: str) -> str:
@@ -116,11 +115,7 @@ class Extraction:
     def text(self) -> str:
         return "\n".join(compress(self.block_texts, self.kept))
 
-    def weighted_text(self, heading_weight: int | None) -> str:
-        """The text in which the title and each kept heading occur that many times."""
-        if heading_weight is None:
-            return self.text
-        headings = [self.block_texts[block] for block in self.heading_blocks if self.kept[block]]
-        # Cut short, as a heading that is never closed holds the whole page.
-        extra = [self.title] * heading_weight + headings * (heading_weight - 1)
-        return "\n".join([self.text, *(line[:_LONGEST_HEADING] for line in extra)])
+    @property
+    def headings(self) -> list[str]:
+        """Those that are kept."""
+        return [self.block_texts[block] for block in self.heading_blocks if self.kept[block]]

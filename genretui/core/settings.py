@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 from genretui.core.errors import OptionError
@@ -13,7 +13,9 @@ from genretui.core.urls import checked_url
 
 METHODS = ("auto", "all", "fusion", "density", "words", "vips")
 NUMBERS = ("keep", "drop", "fold")
-LOSSES = ("mse", "bce", "nll")
+WORDS = ("any", "ascii")
+INPUTS = ("tfidf", "counts")
+LOSSES = ("mse", "bce", "nll", "mistakes")
 OPTIMISERS = ("newton", "gd", "sgd", "minibatch", "momentum", "adam")
 DEFAULT_WIKI = "https://en.wikipedia.org/wiki/"
 
@@ -133,9 +135,26 @@ class TextOptions(Options):
     hide_genres: Annotated[
         bool, Option("Hide genres", "Remove the genres' own names from the text.")
     ] = False
+    words: Annotated[
+        str | None,
+        Option(
+            "Words", "What nb takes as a word: any with no digit, or only a to z.", "any", WORDS
+        ),
+    ] = None
+    heading_weight: Annotated[
+        int | None,
+        Option(
+            "Heading weight", "Count a page's title and headings N times.", "off", least=1, most=20
+        ),
+    ] = None
     hide_names: Annotated[
         bool, Option("Hide names", "Remove each artist's own name from its text.")
     ] = False
+
+
+@dataclass(frozen=True)
+class AccentedTextOptions(TextOptions):
+    """The same options, for a model that must tell "Beyoncé" from "Beyonce"."""
 
 
 @dataclass(frozen=True)
@@ -144,7 +163,12 @@ class TrainOptions(Options):
 
     loss: Annotated[
         str | None,
-        Option("Loss", "Squared error, cross-entropy or log-likelihood.", _SUITED, LOSSES),
+        Option(
+            "Loss",
+            "Squared error, cross-entropy, log-likelihood, or the plain perceptron rule.",
+            _SUITED,
+            LOSSES,
+        ),
     ] = None
     optimiser: Annotated[
         str | None,
@@ -165,6 +189,9 @@ class TrainOptions(Options):
     ] = None
     penalty: Annotated[
         float | None, Option("Penalty", "The weight of the L2 penalty.", _SUITED)
+    ] = None
+    inputs: Annotated[
+        str | None, Option("Inputs", "A linear model's x: tf-idf or raw counts.", "tfidf", INPUTS)
     ] = None
 
 
@@ -191,6 +218,12 @@ class Settings(Options):
         ),
     ] = None
     seed: Annotated[int, Option("Seed", "Decides the folds and the order of training.")] = 0
+
+    def for_model(self, model: str) -> "Settings":
+        """The word test is naive Bayes's alone, so other models count tokens as usual."""
+        if model != "nb" or self.text.words != "ascii":
+            return self
+        return replace(self, text=AccentedTextOptions(**self.text.values()))
 
 
 @dataclass(frozen=True)

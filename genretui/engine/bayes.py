@@ -30,6 +30,7 @@ from genretui.engine.model import (
 
 _STOP_WORDS = 200
 _DIGIT = re.compile(r"\d")
+_NOT_ASCII = "it has a letter outside a to z"
 _CURE = "add more text, or use --stop-words none"
 _PRIOR_ALONE = f"the prior decides, as no word is left once the stop words are removed: {_CURE}"
 
@@ -119,7 +120,7 @@ class NaiveBayes(Learner):
             if word in fold.stop_words:
                 return row | {"left_out": "it is a stop word"}
             if not self._is_a_word(word):
-                return row | {"left_out": "it has a digit"}
+                return row | {"left_out": "it has a digit" if _DIGIT.search(word) else _NOT_ASCII}
             if not (tf or counts.any()):
                 return row | {"left_out": "no document has it"}
             logs = fold.log_likelihoods(counts)
@@ -216,6 +217,8 @@ class NaiveBayes(Learner):
         return counts
 
     def _is_a_word(self, term: str) -> bool:
+        if self.settings.text.words == "ascii" and not term.isascii():
+            return False
         keeps_numbers = self.settings.text.numbers in ("keep", "fold")
         return keeps_numbers or term.isalpha() or not _DIGIT.search(term)
 

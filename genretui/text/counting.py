@@ -1,14 +1,15 @@
 """Counting the tokens of many documents."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import Self
 
 from genretui.core.errors import UnreadablePageError
 from genretui.core.limits import MAX_PAGE_TOKENS, MAX_PAGE_VOCABULARY
-from genretui.core.settings import TextOptions
+from genretui.core.settings import AccentedTextOptions, TextOptions
 from genretui.text.chunks import chunks_of, count_chunks
 from genretui.text.matrix import TermCounts
 from genretui.text.tokens import LONGEST_WORD, mark_dates, tokens
@@ -22,10 +23,22 @@ class Counting:
 
     word_ngrams: int = 1
     dates: bool = False
+    keep_accents: bool = False
+    heading_weight: int | None = None
+    """Applied by whoever reads the pages."""
 
     @classmethod
     def for_options(cls, options: TextOptions) -> Self:
-        return cls(options.word_ngrams, options.numbers in ("drop", "fold"))
+        dates, accents = (
+            options.numbers in ("drop", "fold"),
+            isinstance(options, AccentedTextOptions),
+        )
+        return cls(options.word_ngrams, dates, accents, options.heading_weight)
+
+    def tokens_of_chunk(self, chunk: str) -> Sequence[str]:
+        if chunk.isascii() and chunk.isalnum():
+            return (chunk,)
+        return tokens(chunk, keep_accents=self.keep_accents)
 
 
 def count_terms(documents: Iterable[Iterable[str]], counting: Counting) -> TermCounts:
@@ -33,10 +46,14 @@ def count_terms(documents: Iterable[Iterable[str]], counting: Counting) -> TermC
     if counting.dates:
         documents = (map(mark_dates, pages) for pages in documents)
     if counting.word_ngrams == 1:
-        return count_chunks(map("\n".join, documents)).rewrite(_tokens_of_chunk)
-    tokens_of = cache(_tokens_of_chunk)
+        return count_chunks(map("\n".join, documents)).rewrite(counting.tokens_of_chunk)
+    of_chunk = cache(counting.tokens_of_chunk)
     return TermCounts.from_counters(
-        _phrases((_tokens_of(text, tokens_of) for text in pages), counting.word_ngrams)
+        Counter(
+            chain.from_iterable(
+                word_ngrams(_tokens_of(text, of_chunk), counting.word_ngrams) for text in pages
+            )
+        )
         for pages in documents
     )
 
@@ -48,8 +65,8 @@ def check_size(text: str, counting: Counting) -> None:
     seen: set[str] = set()
     total = vocabulary = 0
     for start in range(0, len(text), _PIECE):
-        words = _tokens_of(text[start : start + _PIECE], cache(_tokens_of_chunk))
-        new = _phrases([words], counting.word_ngrams).keys() - seen
+        words = _tokens_of(text[start : start + _PIECE], cache(counting.tokens_of_chunk))
+        new = set(word_ngrams(words, counting.word_ngrams)) - seen
         seen |= new
         total += len(words)
         vocabulary += sum(2 if " " in term else min(len(term), LONGEST_WORD) for term in new)
@@ -63,15 +80,7 @@ def _tokens_of(text: str, tokens_of_chunk: Callable[[str], Sequence[str]]) -> li
     return [token for chunk in chunks_of(text) for token in tokens_of_chunk(chunk)]
 
 
-def _tokens_of_chunk(chunk: str) -> Sequence[str]:
-    return (chunk,) if chunk.isascii() and chunk.isalnum() else tokens(chunk)
-
-
-def _phrases(pages: Iterable[list[str]], longest: int) -> Counter[str]:
-    """Runs of up to `longest` tokens, a space apart. None crosses from one page to the next."""
-    counted: Counter[str] = Counter()
-    for words in pages:
-        for length in range(1, longest + 1):
-            runs = zip(*(words[start:] for start in range(length)), strict=False)
-            counted.update(map(" ".join, runs))
-    return counted
+def word_ngrams(words: list[str], longest: int) -> Iterator[str]:
+    """Runs of up to `longest` tokens, a space apart, the shortest first."""
+    for length in range(1, longest + 1):
+        yield from map(" ".join, zip(*(words[start:] for start in range(length)), strict=False))

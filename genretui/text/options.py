@@ -1,8 +1,8 @@
 """The text options, applied to counts. Each looks at a term once, however often it occurs."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 from itertools import pairwise, starmap
 
 import numpy as np
@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from genretui.core.errors import OptionError
 from genretui.core.names import genre_key
 from genretui.core.settings import TextOptions, checked_choice
+from genretui.text.counting import Counting, word_ngrams
 from genretui.text.matrix import TermCounts
-from genretui.text.tokens import LONGEST_WORD, number_class, tokens
+from genretui.text.tokens import DATE_TOKEN, LONGEST_WORD, mark_dates, number_class, tokens
 
 
 @dataclass(frozen=True)
@@ -32,34 +33,80 @@ class Rewriter:
             return counted.keep(np.array(wanted, dtype=bool))
         return counted
 
-    def _replacements(self) -> Callable[[str], list[str]]:
-        options, root_of = self.options, root_finder(self.options)
+    def steps(self, text: str) -> Iterator[tuple[str, list[str]]]:
+        """A text's terms after each step that the options ask for, in the text's order."""
+        options, counting = self.options, Counting.for_options(self.options)
+        marked = mark_dates(text) if counting.dates else text
+        words = tokens(marked, keep_accents=counting.keep_accents)
+        yield "tokens", tokens(text, keep_accents=counting.keep_accents)
+        # A dropped word leaves a gap, which no n-gram crosses.
+        word_test = [("words", _ascii_word)] if options.words == "ascii" else []
+        for name, step in (*self._word_steps(), *word_test):
+            words = [word and step(word) for word in words]
+            yield name, ["<date>" if word == DATE_TOKEN else word for word in words if word]
+        terms = [term for term in word_ngrams(words, options.word_ngrams) if all(term.split(" "))]
+        if options.word_ngrams > 1:
+            yield "word n-grams", terms
+        if options.char_ngrams:
+            yield "character n-grams", [run for term in terms for run in self._cut(term)]
 
-        @cache
-        def word_for(token: str) -> str:
-            """Empty if the token is dropped."""
-            if token in self.unwanted:
-                return ""
-            if options.numbers in ("drop", "fold") and (folded := number_class(token)):
-                return folded if options.numbers == "fold" else ""
-            return root_of(token)
+    def _word_steps(self) -> Iterator[tuple[str, Callable[[str], str]]]:
+        """Each maps a word to what replaces it, or to "" if it is dropped."""
+        options = self.options
+        if self.unwanted:
+            yield "stop words", lambda word: "" if word in self.unwanted else word
+        if options.numbers == "fold":
+            yield "numbers", lambda word: number_class(word) or word
+        elif options.numbers == "drop":
+            yield "numbers", lambda word: "" if number_class(word) else word
+        yield from _root_steps(options)
+
+    def _replacements(self) -> Callable[[str], list[str]]:
+        word_for = cache(_in_turn(self._word_steps()))
 
         def replacements(term: str) -> list[str]:
             words = [word_for(token) for token in term.split(" ")]
-            if not all(words):
-                return []
-            if options.char_ngrams and len(words) == 1 and not words[0].startswith("<"):
-                return _character_runs(words[0], options.char_ngrams)
-            return [" ".join(words)]
+            return self._cut(" ".join(words)) if all(words) else []
 
         return replacements
+
+    def _cut(self, term: str) -> list[str]:
+        """A word's character n-grams, if they are asked for."""
+        length = self.options.char_ngrams
+        if not length or " " in term or _stays_whole(term):
+            return [term]
+        padded = f"_{term}_"
+        return [padded[at : at + length] for at in range(max(1, len(padded) - length + 1))]
 
 
 def root_finder(options: TextOptions) -> Callable[[str], str]:
     """The lemma, then its stem, as far as either is asked for."""
-    lemma_of = _lemmatiser(options.lemmas) if options.lemmas else str
-    stem_of = _stemmer(options.stem) if options.stem else str
-    return lambda token: token if len(token) > LONGEST_WORD else stem_of(lemma_of(token)) or token
+    return _in_turn(_root_steps(options))
+
+
+def _root_steps(options: TextOptions) -> Iterator[tuple[str, Callable[[str], str]]]:
+    def guarded(root_of: Callable[[str], str]) -> Callable[[str], str]:
+        return lambda word: word if _stays_whole(word) else root_of(word) or word
+
+    if options.lemmas:
+        yield "lemmas", guarded(_lemmatiser(options.lemmas))
+    if options.stem:
+        yield "stems", guarded(_stemmer(options.stem))
+
+
+def _ascii_word(word: str) -> str:
+    """Naive Bayes applies this test itself, as the other models keep such tokens."""
+    return word if word.isascii() and word.strip("<>").isalpha() else ""
+
+
+def _stays_whole(word: str) -> bool:
+    """True of a class such as `<year>`, and of an endless word."""
+    return word.startswith("<") or len(word) > LONGEST_WORD
+
+
+def _in_turn(named_steps: Iterable[tuple[str, Callable[[str], str]]]) -> Callable[[str], str]:
+    steps = [step for _, step in named_steps]
+    return lambda word: reduce(lambda left, step: left and step(left), steps, word)
 
 
 def most_frequent(counted: TermCounts, rows: NDArray[np.intp], how_many: int) -> list[str]:
@@ -94,13 +141,6 @@ def without_names(counted: TermCounts, names: Sequence[str], options: TextOption
         counts.data[span][named.any(axis=1)] = 0
     counts.eliminate_zeros()
     return TermCounts(counted.terms, counts)
-
-
-def _character_runs(word: str, length: int) -> list[str]:
-    if len(word) > LONGEST_WORD:
-        return [word]
-    padded = f"_{word}_"
-    return [padded[start : start + length] for start in range(max(1, len(padded) - length + 1))]
 
 
 def _stemmer(algorithm: str) -> Callable[[str], str]:

@@ -18,11 +18,13 @@ _WORDLIKE = r"[\p{L}\p{N}\p{M}]"
 _RUNS = regex.compile(rf"([{_WORDLIKE}&&{_UNSPACED}]+)|([{_WORDLIKE}--{_UNSPACED}]+)", regex.V1)
 
 
-def tokens(text: str) -> list[str]:
+def tokens(text: str, *, keep_accents: bool = False) -> list[str]:
     """In order. Runs of Han, kana and Thai, which have no spaces, become character pairs."""
     folded = normalize("NFD", normalize("NFKC", text).casefold())
+    if not keep_accents:
+        folded = _LATIN_ACCENTS.sub("", folded)
     found: list[str] = []
-    for unspaced, word in _RUNS.findall(normalize("NFC", _LATIN_ACCENTS.sub("", folded))):
+    for unspaced, word in _RUNS.findall(normalize("NFC", folded)):
         if len(unspaced) > 2:
             found += map(str.__add__, unspaced, unspaced[1:])
         else:
@@ -39,16 +41,16 @@ _DATE = (
     rf"(?i)\b(?:\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{4}}|{_DAY} (?:of )?{_MONTH}(?:,? \d{{4}})?"
     rf"|{_MONTH}\.? (?:{_DAY}(?:,? \d{{4}})?|\d{{4}}))\b"
 )
-_DATE_TOKEN = "0date0"  # Stands for a date until the text has been cut into tokens.
+DATE_TOKEN = "0date0"  # Stands for a date until the text has been cut into tokens.
 _CLASSES = re.compile(
-    rf"(?P<date>{_DATE_TOKEN})|(?P<year>1\d{{3}}|20\d\d)|(?P<decade>(?:\d\d)?\d0s)"
+    rf"(?P<date>{DATE_TOKEN})|(?P<year>1\d{{3}}|20\d\d)|(?P<decade>(?:\d\d)?\d0s)"
     r"|(?P<number>\d+(?:st|nd|rd|th)?)"
 )
 
 
 def mark_dates(text: str) -> str:
     """Make each date one token. Month names are English."""
-    return re.sub(_DATE, _DATE_TOKEN, text)
+    return re.sub(_DATE, DATE_TOKEN, text)
 
 
 def number_class(token: str) -> str | None:

@@ -8,6 +8,7 @@ from genretui.engine.linear.losses import LOSSES_BY_MODEL, Objective
 from genretui.engine.linear.plan import OPTIMISER_DEFAULTS
 
 PAIRS = [(model, loss) for model, losses in LOSSES_BY_MODEL.items() for loss in losses]
+PAIRS.remove(("perceptron", "mistakes"))  # A count has no gradient.
 ROWS, FEATURES, GENRES = 12, 7, 3
 PENALTY, RATE, NUDGE = 0.05, 0.3, 1e-6
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array, hstack
 from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import Perceptron as TextbookPerceptron
 
 from genretui.core.errors import DivergedError, OptionError
 from genretui.core.settings import OPTIMISERS, Settings, TrainOptions
@@ -118,3 +119,39 @@ def test_the_strongest_evidence_is_one_of_the_genres_own_terms(model):
     query, genre = UNSEEN.as_queries(np.array([0])), UNSEEN.labels[0]
     pushes = make(model).evidence(query, genre)
     assert query.counts.indices[pushes.argmax()] % 10 == genre
+
+
+@pytest.mark.parametrize("optimiser", OPTIMISERS)
+@pytest.mark.parametrize("model", MODELS)
+def test_raw_counts_are_learnt_at_the_default_rates(model, optimiser):
+    trained = make(model, optimiser=optimiser, inputs="counts")
+    assert (trained.layer.inputs(DATA.counts) != DATA.counts).nnz == 0
+    assert accuracy(trained.predict(everyone(UNSEEN)), UNSEEN) > 0.85
+
+
+def test_the_plain_perceptron_takes_the_textbook_steps():
+    trained = make(Perceptron, loss="mistakes", inputs="counts")
+    peer = TextbookPerceptron(shuffle=False, tol=None, max_iter=50)
+    peer.fit(DATA.counts.toarray(), DATA.labels)
+    assert trained.layer.weight.tolist() == peer.coef_.tolist()
+    assert trained.layer.bias.tolist() == peer.intercept_.tolist()
+    assert (trained.training.converged, trained.training.losses[-1]) == (True, 0)
+
+
+def test_the_plain_perceptron_says_when_no_line_separates_the_genres():
+    same = replace(DATA, counts=DATA.counts[[0] * 45])
+    assert "linearly separable" in make(Perceptron, same, loss="mistakes", epochs=3).notes[1]
+
+
+@pytest.mark.parametrize("options", [{"optimiser": "adam"}, {"penalty": 0.1}, {"batch_size": 4}])
+def test_the_plain_perceptron_refuses_what_would_change_its_rule(options):
+    with pytest.raises(OptionError, match="plain perceptron"):
+        make(Perceptron, loss="mistakes", **options)
+
+
+def test_held_out_artists_are_measured_and_change_no_weight():
+    watched, plain = make(Softmax), make(Softmax)
+    watched.held_out = UNSEEN
+    assert (watched.layer.weight == plain.layer.weight).all()
+    right = plain.predict(everyone(UNSEEN)).scores[UNSEEN.memberships]
+    assert watched.training.held_out_losses[-1] == pytest.approx(-np.log(right).mean())

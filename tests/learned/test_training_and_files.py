@@ -103,7 +103,7 @@ def rewrite(path, **changes):
         (lambda path: rewrite(path, bias=np.full(3, np.nan)), "damaged"),
         (lambda path: rewrite(path, bias=np.array([{}, {}, {}])), "damaged"),
         (lambda path: rewrite(path, about={"settings": []}), "damaged"),
-        (lambda path: rewrite(path, about={"format": 2}), "newer"),
+        (lambda path: rewrite(path, about={"format": 3}), "newer"),
     ],
 )
 def test_a_bad_file_is_a_clear_error(model_file, spoil, message):
@@ -128,3 +128,57 @@ def test_the_curve_runs_from_the_first_loss_to_the_last():
 @pytest.mark.parametrize("width", [5, 80])
 def test_any_curve_fits_its_width(losses, width):
     assert max(map(len, draw(losses, width))) <= width
+
+
+def test_raw_counts_and_the_plain_rule_are_saved(library, tmp_path):
+    training = api.TrainOptions(loss="mistakes", inputs="counts")
+    analysis = api.Analysis(library, api.Settings(training=training))
+    api.train(analysis, "perceptron").save(tmp_path / "model.npz")
+    loaded = api.load_model(tmp_path / "model.npz")
+    assert loaded.classify(TEXTS) == analysis.classify_texts(TEXTS, "perceptron")
+    assert loaded.vectors(["wb wb wb unknown"]).sum() == 3
+
+
+def test_a_format_1_file_opens(model_file):
+    expected = api.load_model(model_file).classify(TEXTS)
+    with np.load(model_file) as arrays:
+        parts = dict(arrays)
+    about = json.loads(parts["about"].tobytes()) | {"format": 1}
+    del about["held_out_losses"]
+    about["settings"] = {
+        "method": "auto",
+        "text": dict.fromkeys(["stop_words", "numbers", "stem", "lemmas"])
+        | {"word_ngrams": 1, "char_ngrams": 0, "min_df": 1, "hide_genres": False},
+        "training": dict.fromkeys(["loss", "optimiser", "rate", "epochs", "batch_size", "penalty"]),
+        "multi_label": False,
+        "folds": None,
+        "seed": 0,
+    }
+    with model_file.open("wb") as file:
+        np.savez(file, **parts | {"about": np.uint8(list(json.dumps(about).encode()))})
+    assert api.load_model(model_file).classify(TEXTS) == expected
+
+
+def test_optimisers_are_compared_on_the_same_held_out_artists(library):
+    runs = run_json("train", "--optimiser", "gd,adam", "--epochs", 5)["runs"]
+    assert [each.pop("optimiser") for each in runs] == ["gd", "adam"]
+    alone = run_json("train", "--optimiser", "adam", "--epochs", 5, "--hold-out", 0.2)
+    assert alone == {"model": "softmax", **runs[1]}
+    assert len(alone["held_out_losses"]) == 6
+    assert alone["notes"][-1] == "Held out 5 of 24 artists."
+    chart = run("train", "--optimiser", "gd,adam", "--epochs", 5).stdout.partition("└")[0]
+    assert set("abAB") - set(chart) <= {"A"}  # Two curves may end in one cell.
+
+
+def test_an_optimiser_that_diverges_is_named_and_the_others_are_kept(library):
+    result = run("train", "--optimiser", "gd,newton", "--rate", 1e9, "--json", status=1)
+    assert "gd: Training diverged" in result.stderr
+    assert [each["optimiser"] for each in json.loads(result.stdout)["runs"]] == ["newton"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [("--optimiser", "gd,adam", "-o", "m"), ("--hold-out", 0.99), ("--optimiser", "gd,x")],
+)
+def test_wrong_comparisons(library, options):
+    assert not run("train", *options, status=2).stdout

@@ -8,7 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from genretui.core.results import Arithmetic, Working
-from genretui.engine.features import unit_vectors
+from genretui.core.settings import Settings
+from genretui.engine.features import unit_vectors, with_values
 from genretui.engine.model import (
     Answers,
     Bools,
@@ -22,10 +23,17 @@ from genretui.engine.model import (
 from genretui.engine.probability import sigmoid, softmax
 
 
+def input_vectors(counts: csr_array, idf: Floats, settings: Settings) -> csr_array:
+    """Tf-idf at unit length, or raw counts. A term that training never saw is 0 in both."""
+    if settings.training.inputs == "counts":
+        return with_values(counts, counts.data * np.sign(idf[counts.indices]))
+    return unit_vectors(counts, idf)
+
+
 @dataclass(frozen=True)
 class Layer(Predictor):
     model: str
-    multi_label: bool
+    settings: Settings
     terms: Sequence[str]
     genres: Sequence[str]
     idf: Floats
@@ -40,13 +48,13 @@ class Layer(Predictor):
 
     def inputs(self, counts: csr_array) -> csr_array:
         """x, for each row. Stored entries match those of `counts`."""
-        return unit_vectors(counts, self.idf)
+        return input_vectors(counts, self.idf, self.settings)
 
     def predict(self, queries: Queries) -> Answers:
         z = self._z(queries)
         scores = sigmoid(z) if self._independent else softmax(z)
         chosen = choose_best(z)
-        if self.multi_label:
+        if self.settings.multi_label:
             # A distribution gives equal shares to an artist's genres, however many they are.
             bar = 0.5 if self._independent else scores.max(axis=1, keepdims=True) / 3
             chosen |= rounded(scores) > np.round(bar, 9)
@@ -86,6 +94,7 @@ class Layer(Predictor):
         [z], [scores] = self._z(query), rounded(self.predict(query).scores)
         return {
             "activation": "sigmoid" if self._independent else "softmax",
+            "inputs": self.settings.training.inputs or "tfidf",
             "length": math.hypot(*damped),
             "genres": [
                 {
@@ -116,18 +125,18 @@ class Layer(Predictor):
             z="z",
             probability="probability",
         )
-        yield Working.by_genre(
-            f"x = (1 + ln tf) × idf / {arithmetic['length']:.6f}, and each genre's weight in W",
-            terms,
-            "weights",
-            *("term", "tf", "idf", "x"),
-        )
+        formula, columns = "tf", ["term", "tf", "x"]
+        if arithmetic["inputs"] == "tfidf":
+            formula = f"(1 + ln tf) × idf / {arithmetic['length']:.6f}"
+            columns.insert(2, "idf")
+        title = f"x = {formula}, and each genre's weight in W"
+        yield Working.by_genre(title, terms, "weights", *columns)
         others = [rest | {"term": f"({rest['count']} others)"}] if rest["count"] else []
         yield Working.by_genre("The sum Wx: weight × x", terms + others, "addends", "term")
 
     @property
     def _independent(self) -> bool:
-        return self.model == "sigmoid" or (self.multi_label and self.model == "perceptron")
+        return self.model == "sigmoid" or (self.settings.multi_label and self.model == "perceptron")
 
     def _z(self, queries: Queries) -> Floats:
         z: Floats = self.inputs(queries.counts) @ self.weight.T + self.bias

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from genretui.engine.conjugate import LinearMap
-from genretui.engine.model import Floats, Ints
+from genretui.engine.model import Floats, Ints, rounded
 from genretui.engine.probability import log_softmax, sigmoid, softmax
 
 
@@ -47,6 +47,20 @@ class PerceptronCriterion(Loss):
     def derivative(self, z: Floats, y: Floats) -> Floats:
         signs = 2 * y - 1
         return np.where(signs * z < 1, -signs, 0.0)
+
+
+class Mistakes(Loss):
+    """1 where sz <= 0. It has no gradient; `derivative` is the step of Rosenblatt's rule."""
+
+    title = "number of mistakes"
+    max_curvature = 1.0
+
+    def total(self, z: Floats, y: Floats) -> float:
+        return float(np.count_nonzero(self.derivative(z, y)))
+
+    def derivative(self, z: Floats, y: Floats) -> Floats:
+        signs = 2 * y - 1
+        return np.where(signs * rounded(z) <= 0, -signs, 0.0)
 
 
 class SquaredError(SmoothLoss):
@@ -133,7 +147,11 @@ def sigmoid_derivative(p: Floats) -> LinearMap:
 
 # The losses that each model can learn by. The first that suits the optimiser is the default.
 LOSSES_BY_MODEL: dict[str, dict[str, Loss]] = {
-    "perceptron": {"perceptron": PerceptronCriterion(), "mse": SquaredError()},
+    "perceptron": {
+        "perceptron": PerceptronCriterion(),
+        "mse": SquaredError(),
+        "mistakes": Mistakes(),
+    },
     "softmax": {
         "nll": NegativeLogLikelihood(),
         "mse": SquaredProbabilityError(softmax, softmax_derivative, max_curvature=0.5),

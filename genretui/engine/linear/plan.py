@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from genretui.core.errors import OptionError
 from genretui.core.settings import LOSSES, TrainOptions
-from genretui.engine.linear.losses import LOSSES_BY_MODEL, Loss, SmoothLoss
+from genretui.engine.linear.losses import LOSSES_BY_MODEL, Loss, Mistakes, SmoothLoss
 from genretui.engine.linear.optimisers import (
     Adam,
     Descent,
@@ -61,6 +61,10 @@ class Plan:
     penalty: float
 
     @property
+    def is_mistake_driven(self) -> bool:
+        return isinstance(self.loss, Mistakes)
+
+    @property
     def patience(self) -> int:
         return max(self.optimiser.patience, self.optimiser.recovery_steps // self.batches)
 
@@ -89,6 +93,8 @@ def choose_optimiser(model: str, options: TrainOptions) -> tuple[Loss, Optimiser
             f"The {model} model cannot learn by the loss “{options.loss}” with {name}. "
             f"Use {' or '.join(key for key in losses if key in LOSSES)}, or leave the loss out."
         )
+    if options.loss == "mistakes" and (name != "sgd" or options.penalty):
+        raise OptionError("The plain perceptron rule takes one artist at a time, and no penalty.")
     return losses[options.loss or next(iter(losses))], optimiser
 
 
@@ -96,9 +102,13 @@ def make_plan(model: str, options: TrainOptions, inputs: csr_array) -> Plan:
     loss, optimiser = choose_optimiser(model, options)
     rows = inputs.shape[0]
     batch_size = min(options.batch_size or optimiser.batch_size or rows, rows)
+    if isinstance(loss, Mistakes):
+        return Plan(loss, optimiser, options.rate or 1, options.epochs or 100, 1, rows, penalty=0)
     penalty = DEFAULT_PENALTY if options.penalty is None else options.penalty
-    safe = 1 / (loss.max_curvature * _greatest_eigenvalue(inputs, batch_size) + penalty)
-    fixed = loss.adam_rate if optimiser.kind is Adam else 1
+    longest = math.sqrt(inputs.power(2).sum(axis=1).max()) if options.inputs == "counts" else 1
+    safe = 1 / (loss.max_curvature * _greatest_eigenvalue(inputs, longest, batch_size) + penalty)
+    # Adam moves every weight by about its rate, so longer inputs need a lower one.
+    fixed = loss.adam_rate / math.sqrt(longest) if optimiser.kind is Adam else 1
     return Plan(
         loss,
         optimiser,
@@ -116,7 +126,7 @@ def _default_optimiser(model: str, options: TrainOptions) -> str:
     return "sgd" if model == "perceptron" else "newton"
 
 
-def _greatest_eigenvalue(inputs: csr_array, batch_size: int) -> float:
-    """About the greatest eigenvalue of XᵀX / rows in a batch: 1 for one row, less for many."""
+def _greatest_eigenvalue(inputs: csr_array, longest: float, batch_size: int) -> float:
+    """Roughly, of XᵀX / rows in a batch: the squared length of one row, and less for many."""
     shared = float((inputs @ inputs.mean(axis=0)).max())
-    return shared + max(1 - shared, 0) / batch_size
+    return shared + max(longest**2 - shared, 0) / batch_size
