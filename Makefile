@@ -2,9 +2,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
-# The tests that need PyTorch, MediaWiki or Chromium run in .ci/run, which installs those.
-TESTS ?= not torch and not mediawiki and not chromium
-BENCHMARKS := classic crawl extraction learned app scale cluster
+# The tests that need PyTorch, MediaWiki, Chromium, ffmpeg or beets run in .ci/run, which
+# installs those.
+TESTS ?= not torch and not mediawiki and not chromium and not ffmpeg and not beets
+BENCHMARKS := classic crawl extraction learned app scale cluster tagging
 
 .PHONY: demo install test lint bench reference screenshots
 .PRECIOUS: $(VENV)/with-%
