@@ -25,7 +25,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-
 def checked_name(name: str, kind: str = "An artist") -> str:
     """The name as it is stored: as typed, less surrounding space."""
     name = name.strip()
-    if not name or not (name[0].isalnum() or artist_key(name)):
+    if not name:
         raise InputError(f"{kind} needs a name that is not blank.")
     if len(name) > MAX_NAME_LENGTH:
         raise InputError(
@@ -45,8 +45,9 @@ def artist_key(name: str) -> str:
         name = _ENTITY.sub(lambda entity: unescape(entity[0].lower()), name)
     if not name.isascii() or "`" in name:
         # Translated first, as NFKC breaks ´ and ″ up, and again for what NFKC makes of others.
-        name = normalize("NFKC", name.translate(_PLAIN_PUNCTUATION)).casefold()
-        return " ".join(normalize("NFKC", name).translate(_PLAIN_PUNCTUATION).split())
+        key = normalize("NFKC", name.translate(_PLAIN_PUNCTUATION)).casefold()
+        key = " ".join(normalize("NFKC", key).translate(_PLAIN_PUNCTUATION).split())
+        return key or name.strip()  # Some artists do have a name that cannot be seen.
     return " ".join(name.lower().split())
 
 

@@ -3,8 +3,9 @@
 Every table in `USER_TABLES` is covered, so an edit needs no code of its own to be undone.
 """
 
+import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -26,6 +27,14 @@ _DISPOSABLE = {
     "links": f"outcome != '{Outcome.KEPT}'",
     **dict.fromkeys(("lookups", "locations", "tracks", "tag_labels"), "1"),
 }
+
+
+@dataclass
+class Recording:
+    changes: list[tuple[str, str]] = field(default_factory=list)
+    """A table's name, and a JSON array of its changes."""
+    digests: set[str] = field(default_factory=set)
+    """Of the bodies that reverting them needs."""
 
 
 class Recorder:
@@ -60,28 +69,42 @@ class Recorder:
     def stop(self) -> None:
         self._before = None
 
-    def finish(self) -> Iterator[tuple[str, Iterator[Change]]]:
-        """The changes of each table. Read each table's to the end before the next."""
+    def finish(self) -> Recording:
         before: Mapping[str, Mapping[Row, Row | None]] = self._before or {}
         self.stop()
+        recording = Recording()
         for name, table in self._tables.items():
-            if self._bulk or name in before:
-                yield name, self._changes(table, before.get(name, {}))
+            touched = before.get(name, {})
+            if self._bulk:
+                if touched:
+                    old_keys = set(self._database.rows(f"SELECT * FROM old_{name}"))
+                    touched = {key: row for key, row in touched.items() if key in old_keys}
+                if (added := self._added_rows(table)) != "[]":
+                    recording.changes.append((name, added))
+            changes = [(row, now) for key, row in touched.items() if (now := table.get(key)) != row]
+            if changes:
+                recording.changes.append((name, json.dumps(changes)))
+            if name == "pages":
+                recording.digests = {table.named(row)["digest"] for row, _ in changes if row} - {
+                    None
+                }
+        return recording
 
-    def _changes(self, table: Table, before: Mapping[Row, Row | None]) -> Iterator[Change]:
-        if self._bulk:
-            old = f"old_{table.name}"
-            keys = set(self._database.rows(f"SELECT * FROM {old}")) if before else set()
-            before = {key: row for key, row in before.items() if key in keys}
-            for row in self._database.stream(
-                f"""SELECT new.* FROM {table.name} AS new
-                LEFT JOIN {old} USING ({", ".join(table.key)}) WHERE {old}.rowid IS NULL"""
-            ):
-                yield None, row
-            self._database.rows(f"DROP TABLE {old}")
-        for key, row in before.items():
-            if (after := table.get(key)) != row:
-                yield row, after
+    def _added_rows(self, table: Table) -> str:
+        """SQLite writes their JSON over three times as fast as Python would."""
+        old = f"old_{table.name}"
+        values = ", ".join(
+            # json_array alone would round a real number.
+            f"json(nullif(quote(new.{name}), 'NULL'))" if type_ is float else f"new.{name}"
+            for name, type_ in table.types.items()
+        )
+        added: str = self._database.value(
+            f"""SELECT json_group_array(json_array(NULL, json_array({values})))
+            FROM {table.name} AS new LEFT JOIN {old} USING ({", ".join(table.key)})
+            WHERE {old}.rowid IS NULL"""
+        )
+        self._database.rows(f"DROP TABLE {old}")
+        return added
 
     def _note(self, name: str, existed: bool, *row: Any) -> None:
         if self._before is not None:

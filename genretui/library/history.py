@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any
 
 import zstandard
@@ -20,18 +19,13 @@ from genretui.core.imports import counted
 from genretui.core.limits import MAX_HISTORY_BYTES, MAX_HISTORY_EDITS
 from genretui.core.urls import masked
 from genretui.library.bodies import Bodies
-from genretui.library.changes import TOO_LATE, Change, Kept, Recorder, Reverter
+from genretui.library.changes import TOO_LATE, Change, Kept, Recorder, Recording, Reverter
 from genretui.library.database import Database
 
 RestoreFiles = Callable[[Any, bool], str]
 """Is given an edit's `files`, and whether this is a redo. Says what it did."""
 
-_Chunk = tuple[str, bytes, list[str]]
-"""A table, some of its changes, and the digests of the bodies that reverting them needs."""
-
-_ROWS_AT_ONCE = 10_000
 _STEPS_SHOWN = 3
-_DIGEST = 2  # Its column in `pages`.
 
 
 @dataclass
@@ -89,7 +83,7 @@ class History:
         with self._database.transaction():
             self._database.rows(
                 "UPDATE history SET description = ?, files = ? WHERE id = ?",
-                *(str(edit), _packed(files) if files else None, edit.id),
+                *(_stored_text(edit), _packed(json.dumps(files)) if files else None, edit.id),
             )
             self._database.rows(
                 """DELETE FROM history WHERE id = ?1 AND files IS NULL
@@ -164,7 +158,7 @@ class History:
             for (other,) in self._database.rows(later, edit_id):
                 if artists & _artists_in(self._changes(other)):
                     raise LibraryError(TOO_LATE)
-        self._record(Edit(), lambda: self._store_changes(edit_id, list(self._chunks())))
+        self._record(Edit(), lambda: self._store_changes(edit_id, self._recorder.finish()))
         self._release_bodies(edit_id)
         self._database.rows("DELETE FROM history_rows WHERE edit_id = ?", edit_id)
         return Reverter(self._database, strict=strict).revert(changes)
@@ -181,16 +175,16 @@ class History:
 
     def _add(self, edit: Edit) -> None:
         edit.description = str(edit)
-        chunks = list(self._chunks())
-        if not (chunks or edit.files):
+        recording = self._recorder.finish()
+        if not (recording.changes or edit.files):
             return
         edit.id = self._database.insert(
             "INSERT INTO history (time, description, files) VALUES (?, ?, ?)",
             edit.time,
-            edit.description.encode(errors="replace").decode(),  # A file's name may be no text.
-            _packed(edit.files) if edit.files else None,
+            _stored_text(edit),
+            _packed(json.dumps(edit.files)) if edit.files else None,
         )
-        self._store_changes(edit.id, chunks)
+        self._store_changes(edit.id, recording)
         self._forget("undone")
         self._forget(
             f"""id IN (SELECT id FROM (
@@ -199,20 +193,15 @@ class History:
             ) WHERE edits > {MAX_HISTORY_EDITS} OR (edits > 1 AND bytes > {MAX_HISTORY_BYTES}))"""
         )
 
-    def _chunks(self) -> Iterator[_Chunk]:
-        for table, changes in self._recorder.finish():
-            while chunk := list(islice(changes, _ROWS_AT_ONCE)):
-                old_pages = (old for old, _ in chunk if old) if table == "pages" else ()
-                yield table, _packed(chunk), [old[_DIGEST] for old in old_pages if old[_DIGEST]]
-
-    def _store_changes(self, edit_id: int, chunks: Sequence[_Chunk]) -> None:
+    def _store_changes(self, edit_id: int, recording: Recording) -> None:
         run = self._database.rows
         size = 0
-        for table, packed, digests in chunks:
+        for table, changes in recording.changes:
+            packed = _packed(changes)
             run("INSERT INTO history_rows VALUES (?, ?, ?)", edit_id, table, packed)
             size += len(packed)
-            for digest in digests:
-                run("INSERT OR IGNORE INTO history_bodies VALUES (?, ?)", digest, edit_id)
+        for digest in recording.digests:
+            run("INSERT INTO history_bodies VALUES (?, ?)", digest, edit_id)
         run(
             """UPDATE history SET size = ?2 + coalesce(length(files), 0) + (
                 SELECT total(length(zstd)) FROM history_bodies JOIN bodies USING (digest)
@@ -260,8 +249,11 @@ def _kept_note(kept: Kept) -> str:
     return " ".join(notes)
 
 
-def _packed(value: object) -> bytes:
-    text = json.dumps(value, separators=(",", ":"), check_circular=False)
+def _stored_text(edit: Edit) -> str:
+    return str(edit).encode(errors="replace").decode()  # A file's name may not be text.
+
+
+def _packed(text: str) -> bytes:
     return zstandard.compress(text.encode(), 1)
 
 

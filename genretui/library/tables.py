@@ -18,8 +18,8 @@ class Table:
         self.rank = rank
         """Greater than that of each table that it references."""
         described = database.rows("SELECT name, type, pk FROM pragma_table_info(?)", name)
-        self._types = {column: _TYPES.get(type_, str) for column, type_, _ in described}
-        self.columns: list[str] = list(self._types)
+        self.types = {column: _TYPES.get(type_, str) for column, type_, _ in described}
+        self.columns: list[str] = list(self.types)
         self._key_at = [at for at, (*_, in_key) in enumerate(described) if in_key]
         self.key = [self.columns[at] for at in self._key_at]
         self._match = " AND ".join(f"{column} = ?" for column in self.key)
@@ -75,12 +75,12 @@ class Table:
                 raise InputError(f"A row of “{self.name}” needs “{column}”.")
         row: dict[str, object] = {}
         for column, value in fields.items():
-            if column not in self._types:
+            if column not in self.types:
                 raise InputError(f"A row of “{self.name}” has no “{column}”.")
             try:
                 if not isinstance(value, str | int):
                     raise ValueError
-                row[column] = typed = self._types[column](value)
+                row[column] = typed = self.types[column](value)
                 if not isinstance(typed, str) and not abs(typed) < 2**63:
                     raise ValueError
             except ValueError:

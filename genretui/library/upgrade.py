@@ -19,7 +19,7 @@ def upgrade(database: Database, old_format: int) -> None:
 
 
 def _merge_names_that_are_now_one(database: Database) -> None:
-    """Format 2 compares names more loosely. The name that was typed first stays."""
+    """Format 2 compares names more loosely. The first that was typed cleanly stays."""
     bodies = Bodies(database)
     history = History(database, bodies)
     genres = Genres(database, history)
@@ -44,7 +44,8 @@ def _rekeyed(database: Database, table: str, key_of: Callable[[str], str]) -> li
     """Gives each row its new key. Returns the rows to merge, each with the row that has its key."""
     first: dict[str, int] = {}
     new_keys, merges = {}, []
-    for id_, old_key, name in database.rows(f"SELECT id, key, name FROM {table} ORDER BY id"):
+    rows = database.rows(f"SELECT id, key, name FROM {table} ORDER BY id")
+    for id_, old_key, name in sorted(rows, key=lambda row: _is_garbled(row[2])):
         key = key_of(name)
         if first.setdefault(key, id_) != id_:
             merges.append((id_, first[key]))
@@ -56,3 +57,7 @@ def _rekeyed(database: Database, table: str, key_of: Callable[[str], str]) -> li
     for id_, key in new_keys.items():
         database.rows(f"UPDATE {table} SET key = ? WHERE id = ?", key, id_)
     return merges
+
+
+def _is_garbled(name: str) -> bool:
+    return "  " in name or not name.isprintable() or ("&" in name and ";" in name)

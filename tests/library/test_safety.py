@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -209,10 +210,100 @@ def test_any_path_can_name_a_library():
         assert labels(library) == {"Nas": []}
 
 
-@pytest.mark.parametrize("number", [1])
-def test_a_library_of_each_released_format_opens(before, number):
-    shutil.copy(FORMATS / f"{number}.db", "old.db")
+def test_a_library_and_a_dump_of_format_1_open_whole(before):
+    """The files in `formats` were written by version 0.1.0."""
+    shutil.copy(FORMATS / "1.db", "old.db")
     assert contents("old.db") == before
+    run("--library", "new.db", "import", FORMATS / "1.jsonl")
+    assert contents("new.db") == before
+    run("--library", "old.db", "remove", "311")
+    run("--library", "old.db", "undo")
+    assert contents("old.db") == before
+
+
+def test_names_that_are_now_one_are_merged_with_nothing_lost():
+    shutil.copy(FORMATS / "1-namesakes.db", "old.db")
+    with api.Library("old.db") as library:
+        assert [(a.name, a.genres, a.accepted, a.pages) for a in library.artists.all()] == [
+            ("Guns N’ Roses", ("Rock ’n’ Roll", "Metal"), ("Glam",), 3),
+            ("Hall & Oates", ("R&B", "Pop"), (), 0),
+            ("Jay–Z", ("Rap",), ("Pop",), 0),
+            ("\u200b", (), (), 0),
+        ]
+        assert library.artists.find("jay-z")
+        [links, _, lookups], *_ = everything(library)[2].values()
+        assert [link[1] for link in links] == ["pending", "kept", "kept", "kept", "dropped"]
+        assert lookups["https://example.org/"].article == "https://example.org/two"
+        assert not library.history.all()
+        with api.library_from(FORMATS / "1-namesakes.jsonl") as restored:
+            assert [(set(a.all_genres), a.pages) for a in restored.artists.all()][::2] == [
+                (set(a.all_genres), a.pages) for a in library.artists.all()
+            ][::2]
+
+
+@linux_only
+def test_a_read_only_library_of_format_1_is_read_and_left_as_it_is():
+    old = write("old.db", (FORMATS / "1.db").read_bytes())
+    old.chmod(0o444)
+    status, listing, _ = finish("--library", old, "list", before=OBEYING_PERMISSIONS)
+    if status == 77:
+        pytest.skip("root cannot give up its privileges here")
+    assert (status, "Reggae (guess)" in listing) == (0, True)
+    assert "read-only" in finish("--library", old, "add", "A", before=OBEYING_PERMISSIONS)[2]
+    assert old.read_bytes() == (FORMATS / "1.db").read_bytes()
+
+
+def test_a_reader_that_cannot_lock_the_library_notices_a_writer(before, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "access", lambda *_: False)
+        reader = api.Library("a.db")
+    with reader:
+        api.dump(reader, "first.jsonl")
+        run("--library", "a.db", "import", write("big.jsonl", big_rows(20)))
+        for copy in api.dump, api.backup:
+            with pytest.raises(api.GenretuiError, match=r"Another program changed a\.db"):
+                copy(reader, "second")
+    assert not Path("second").exists()
+
+
+@posix_only
+def test_a_backup_after_a_crash_holds_what_was_only_in_the_log(before):
+    script = """
+import os
+from genretui import api
+library = api.Library("a.db")
+library.artists.add("Late")
+os.kill(os.getpid(), 9)
+"""
+    subprocess.run([sys.executable, "-c", script])
+    assert Path("a.db-wal").stat().st_size
+    run("--library", "a.db", "backup", "b.db")
+    assert contents("b.db") == contents() != before
+    run("--library", "b.db", "undo")
+    assert contents("b.db") == before
+
+
+@posix_only
+def test_a_backup_beside_an_import_holds_the_library_as_it_was(before):
+    with unfinished_import("a.db") as process:
+        run("--library", "a.db", "backup", "b.db")
+        process.kill()
+    assert contents("b.db") == before
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGINT"])
+def test_a_signal_ends_a_command_as_ctrl_c_does(name, tmp_path):
+    script = f"import tempfile; tempfile.tempdir = {str(tmp_path)!r}"
+    script += "\nimport signal; signal.signal(signal.SIGHUP, signal.SIG_DFL)"
+    script += "\nsignal.signal(signal.SIGINT, signal.default_int_handler)"
+    with start("import", "--dry-run", "-", before=script) as process:
+        process.stdin.write(big_rows(200))
+        process.stdin.flush()
+        assert list(tmp_path.iterdir())
+        process.send_signal(getattr(signal, name))
+        assert process.communicate()[1].strip() == "Aborted!"
+    assert (process.returncode, list(tmp_path.iterdir())) == (1, [])
 
 
 def test_a_migration_runs_once(before, monkeypatch):

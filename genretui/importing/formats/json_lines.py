@@ -209,7 +209,7 @@ def _check_stored_url(url: str, *, is_settled: bool) -> None:
 def _web_url(url: str) -> str | None:
     """A stored page may come from anywhere, such as a file, but only the web's URLs are kept."""
     try:
-        return checked_url(url)
+        return checked_url(url) if url else None
     except InputError:
         return None
 
