@@ -29,7 +29,12 @@ class NeighbourFinder:
         reason = snapshot.lack_of_text(row)
         if reason or len(pool) <= held_out:
             return Neighbourhood(
-                document.artist, genres, (), (), reason or "no other artist has text"
+                document.artist,
+                genres,
+                (),
+                (),
+                reason or "no other artist has text",
+                document.accepted,
             )
 
         asked = np.searchsorted(pool, [row]) if held_out else snapshot.queries([row]).counts
@@ -38,7 +43,7 @@ class NeighbourFinder:
         [neighbours] = self._describe(similarity, pool, [row], nearest)
         votes = () if among_all else self._votes(nearest)
         reason = None if neighbours else "no telling words in common with any other artist"
-        return Neighbourhood(document.artist, genres, neighbours, votes, reason)
+        return Neighbourhood(document.artist, genres, neighbours, votes, reason, document.accepted)
 
     def of_members(self, members: Ints, k: int) -> list[tuple[Neighbour, ...]]:
         """For many at once. An evaluation's search is used, if there has been one."""
@@ -73,7 +78,9 @@ class NeighbourFinder:
                 _shared_terms(parts, pair, snapshot.counted.terms),
             )
             genres = document.genres + document.accepted
-            found[asking[pair]].append(Neighbour(document.artist, genres, cosines[pair], terms))
+            found[asking[pair]].append(
+                Neighbour(document.artist, genres, cosines[pair], terms, document.accepted)
+            )
         return list(map(tuple, found))
 
     def _votes(self, nearest: Nearest) -> tuple[Vote, ...]:

@@ -105,6 +105,7 @@ class SimilarFinder:
             other.genres + other.accepted,
             match.score,
             tuple(reasons or ["described in like terms"]),
+            other.accepted,
         )
 
 

@@ -103,9 +103,9 @@ class Snapshot:
         return row
 
     def rows_of(self, names: str | Iterable[str] | None) -> list[int]:
-        """By default, of every artist that has no genre."""
+        """By default, of every artist that has no genre of the user's. A guess is none."""
         if names is None:
-            return [row for row, d in enumerate(self.documents) if not d.genres + d.accepted]
+            return [row for row, d in enumerate(self.documents) if not d.genres]
         return list(map(self.row_of, [names] if isinstance(names, str) else names))
 
     def queries(self, rows: Sequence[int]) -> Queries:

@@ -1,12 +1,12 @@
 """`neighbours` and `similar`."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 
 import click
 
 from genretui.commands.common import json_option, print_json, print_table, say, show
 from genretui.commands.options import analysing, text_options
+from genretui.core.artists import marked
 from genretui.core.results import SimilarArtists
 from genretui.core.settings import Settings
 
@@ -24,7 +24,7 @@ def neighbours(artist: str, k: int, among_all: bool, as_json: bool, settings: Se
     if found.reason:
         say(f"{found.artist} has no neighbours: {found.reason}.")
     if as_json:
-        print_json([asdict(neighbour) for neighbour in found.neighbours])
+        print_json(found.records())
     elif found.neighbours:
         from genretui.report import sentences, sheets
         from genretui.report.tables import drawn
@@ -58,4 +58,5 @@ def similar(artists: tuple[str, ...], k: int, as_json: bool) -> None:
 def _rows(found: SimilarArtists) -> Iterator[tuple[str, ...]]:
     for other in found.similar:
         why = "; ".join(other.reasons)
-        yield found.artist, other.artist, ", ".join(other.genres), f"{other.score:.2f}", why
+        genres = ", ".join(marked(other.genres, other.accepted))
+        yield found.artist, other.artist, genres, f"{other.score:.2f}", why

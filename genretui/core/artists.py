@@ -1,5 +1,6 @@
 """Artists and genres, as the library holds them."""
 
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 
@@ -19,8 +20,7 @@ class Artist:
 
     @property
     def marked_genres(self) -> tuple[str, ...]:
-        """For showing: a guess says that it is one."""
-        return (*self.genres, *(f"{genre} (guess)" for genre in self.accepted))
+        return marked(self.all_genres, self.accepted)
 
 
 @dataclass(frozen=True)
@@ -40,3 +40,8 @@ class Document:
     accepted: tuple[str, ...]
     page_keys: tuple[str, ...]
     """Sorted. Two pages have one key if they have the same bytes and Content-Type."""
+
+
+def marked(genres: Iterable[str], accepted: Container[str]) -> tuple[str, ...]:
+    """For showing: a guess says that it is one."""
+    return tuple(f"{genre} (guess)" if genre in accepted else genre for genre in genres)

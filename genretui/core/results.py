@@ -164,6 +164,8 @@ class Neighbour:
     similarity: float
     terms: tuple[str, ...]
     """The shared terms that add most to the cosine."""
+    accepted: tuple[str, ...] = ()
+    """Those of `genres` that are guesses."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,6 +176,8 @@ class SimilarArtist:
     """From 0 to 1."""
     reasons: tuple[str, ...]
     """Short phrases, such as "both Grunge" and "each names the other"."""
+    accepted: tuple[str, ...] = ()
+    """Those of `genres` that are guesses."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -189,6 +193,7 @@ class SimilarArtists(_Brief):
         """A row for each similar artist, as `pandas.DataFrame` takes them."""
         return [
             {"artist": s.artist, "genres": s.genres, "score": s.score, "reasons": s.reasons}
+            | ({"accepted": s.accepted} if s.accepted else {})
             for s in self.similar
         ]
 
@@ -209,10 +214,15 @@ class Neighbourhood(_Brief):
     """The winner first."""
     reason: str | None = None
     """Why there are no neighbours."""
+    accepted: tuple[str, ...] = ()
+    """Those of `genres` that are guesses."""
 
     def records(self) -> list[dict[str, Any]]:
         """A row for each neighbour, as `pandas.DataFrame` takes them."""
-        return list(map(asdict, self.neighbours))
+        return [
+            {key: value for key, value in asdict(near).items() if value or key != "accepted"}
+            for near in self.neighbours
+        ]
 
 
 @dataclass(frozen=True)

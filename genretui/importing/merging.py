@@ -1,5 +1,6 @@
 """Putting entries into the library, and counting what that changes."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
@@ -94,6 +95,8 @@ class Importer:
         if artist:
             row["artist_id"] = artist_id = self._artist_id(checked_name(artist))
             self._seen.add(artist_id)
+        if table_name == "tag_labels" and not _is_json_texts(row.get("genres", "[]")):
+            raise InputError("“genres” must be a JSON array of texts.")
         table.put(table.checked(row), replace=False)
         if table_name.startswith("genre_"):
             self._library.genres.tree()  # Refuses a cycle.
@@ -240,3 +243,11 @@ def _is_news(page: Page, packed: Packed | None, held: HeldPage) -> bool:
         return held.digest is None and page.status is not None and not is_older
     differs = (packed.digest, page.content_type) != (held.digest, held.content_type)
     return held.digest is None or (differs and not is_older)
+
+
+def _is_json_texts(value: object) -> bool:
+    try:
+        texts = json.loads(str(value))
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(texts, list) and all(isinstance(text, str) for text in texts)

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterator
 
 from genretui import __version__
+from genretui.core.artists import marked
 from genretui.core.names import printable
 from genretui.core.results import Evaluation, Neighbourhood, Report
 from genretui.core.settings import Settings
@@ -27,9 +28,10 @@ def report_markdown(report: Report) -> str:
 
 
 def neighbours_markdown(neighbourhood: Neighbourhood) -> str:
+    genres = marked(neighbourhood.genres, neighbourhood.accepted)
     blocks = [
         f"# Neighbours of {escape(neighbourhood.artist)}",
-        f"Genre: {escape(listed(neighbourhood.genres)) or 'none'}.",
+        f"Genre: {escape(listed(genres)) or 'none'}.",
         escape(sentences.vote(neighbourhood)),
         markdown_table(sheets.neighbours(neighbourhood)) if neighbourhood.neighbours else "",
     ]
@@ -120,7 +122,7 @@ def _artists(report: Report) -> Iterator[str]:
     rows = [
         (
             artist.name,
-            listed([*artist.genres, *(f"{genre} (accepted)" for genre in artist.accepted)]),
+            listed(artist.marked_genres),
             str(artist.pages),
             *(column.get(artist.name, "") for column in columns),
         )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
+from genretui.core.artists import marked
 from genretui.core.results import (
     Classification,
     Doubt,
@@ -136,7 +137,13 @@ def accuracy_by_k(accuracies: Mapping[int, float], multi_label: bool = False) ->
 
 def neighbours(neighbourhood: Neighbourhood) -> Sheet:
     rows = [
-        (str(rank), near.artist, listed(near.genres), f"{near.similarity:.3f}", listed(near.terms))
+        (
+            str(rank),
+            near.artist,
+            listed(marked(near.genres, near.accepted)),
+            f"{near.similarity:.3f}",
+            listed(near.terms),
+        )
         for rank, near in enumerate(neighbourhood.neighbours, 1)
     ]
     return Sheet(("#", "Artist", "Genre", "Cosine", "Shared terms"), rows, (0, 3))

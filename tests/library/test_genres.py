@@ -75,6 +75,20 @@ def test_classify_looks_at_an_earlier_guess_again():
         assert marked(library)[name] == f"{genre} (guess)"
 
 
+@pytest.mark.parametrize("command", [["neighbours", "--all", "A"], ["similar", "A"], ["list"]])
+def test_a_guess_is_marked_in_every_listing(command):
+    rows = [
+        ("A", "x", "horn swing"),
+        ("B", None, "horn swing reed"),
+        ("C", "y", "amp"),
+        ("D", "y", "riff"),
+    ]
+    with make_library("a.db", rows) as library:
+        library.artists.accept("B", ["Ska"])
+    assert "Ska (guess)" in run("--library", "a.db", *command).stdout
+    assert '"accepted": ["Ska"]' in run("--library", "a.db", *command, "--json").stdout
+
+
 @pytest.mark.parametrize(
     "names",
     [

@@ -236,9 +236,8 @@ def test_names_that_are_now_one_are_merged_with_nothing_lost():
         assert lookups["https://example.org/"].article == "https://example.org/two"
         assert not library.history.all()
         with api.library_from(FORMATS / "1-namesakes.jsonl") as restored:
-            assert [(set(a.all_genres), a.pages) for a in restored.artists.all()][::2] == [
-                (set(a.all_genres), a.pages) for a in library.artists.all()
-            ][::2]
+            counts = [(len(a.genres), a.accepted, a.pages) for a in restored.artists.all()]
+        assert counts == [(len(a.genres), a.accepted, a.pages) for a in library.artists.all()]
 
 
 @linux_only
