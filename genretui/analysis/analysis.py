@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from genretui.analysis import evaluation
+from genretui.analysis import evaluation, experiments
 from genretui.analysis.corpus import Corpus
 from genretui.analysis.explanation import as_terms
 from genretui.analysis.neighbours import NeighbourFinder
@@ -13,6 +13,7 @@ from genretui.analysis.snapshot import Snapshot
 from genretui.analysis.workers import Workers
 from genretui.core.artists import Document
 from genretui.core.errors import OptionError
+from genretui.core.experiments import Experiment
 from genretui.core.progress import OnProgress, ignore
 from genretui.core.results import (
     Classification,
@@ -97,6 +98,20 @@ class Analysis:
     def evaluate(self, models: str | Iterable[str] = ()) -> Evaluation:
         """Cross-validate. By default, the three classic models and `auto`."""
         return evaluation.evaluate(self.snapshot, [*map(self.runner, checked_models(models))])
+
+    def evaluate_on(self, test: Library, models: str | Iterable[str] = ()) -> Evaluation:
+        """Learn from this library, and score the labelled artists of another."""
+        theirs = Analysis(test, self.settings, self.snapshot.corpus.on_progress)
+        return experiments.on_test_set(self, theirs, checked_models(models))
+
+    def compare(
+        self, models: str | Iterable[str] = (), repeats: int = 1, **lists: Iterable[Any]
+    ) -> Experiment:
+        """Evaluate every combination, as in `compare("nb", stem=[None, "porter"])`.
+
+        A list is named after any setting, or is `labels`, `pages` or `origin`.
+        """
+        return experiments.compare(self, checked_models(models), lists, repeats)
 
     def neighbours(self, name: str, k: int = 7, among_all: bool = False) -> Neighbourhood:
         """The nearest labelled artists, or the nearest of all."""

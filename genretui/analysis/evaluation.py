@@ -21,7 +21,7 @@ from genretui.core.results import (
 )
 from genretui.core.settings import Settings, voters_of
 from genretui.engine import folds, metrics
-from genretui.engine.model import Answers, Bools
+from genretui.engine.model import Answers, Bools, Dataset
 
 _SMALL_GENRE = 3  # With one held out, a smaller genre has at most one example left.
 _DOUBT_ODDS = 3  # How many times likelier than the label another genre must be.
@@ -33,13 +33,13 @@ def evaluate(snapshot: Snapshot, runners: Sequence[ModelRunner]) -> Evaluation:
     validations = validate_all(runners)
     return Evaluation(
         results=tuple(result_of(snapshot, *named) for named in validations.items()),
-        comparisons=tuple(comparisons(snapshot, runners)),
+        comparisons=tuple(_comparisons(snapshot, runners)),
         evaluated=len(data.names),
         skipped=snapshot.skipped,
         commonest_genre=data.genres[sizes.argmax()],
         commonest_share=float(sizes.max() / len(data.names)),
         sharing=snapshot.sharing,
-        small_genres=tuple(compress(data.genres, sizes < _SMALL_GENRE)),
+        small_genres=small_genres(data),
         settings=snapshot.settings,
         fingerprint=snapshot.fingerprint,
         revision=snapshot.revision,
@@ -135,12 +135,21 @@ def doubts(runner: ModelRunner) -> list[Doubt]:
     return sorted(found, key=lambda doubt: round(doubt.label_score - doubt.confidence, 9))
 
 
-def comparisons(snapshot: Snapshot, runners: Sequence[ModelRunner]) -> Iterator[Comparison]:
-    """Where two models' protocols differ, both are run by the one with fewer folds."""
+def shared_fold_count(snapshot: Snapshot, runners: Sequence[ModelRunner]) -> int | None:
+    """The protocol for a paired test: where they differ, the one with the fewest folds."""
+    counts = {runner.fold_count for runner in runners}
+    if len(counts) > 1 and len(snapshot.member_of) > _MOST_TO_RUN_AGAIN:
+        return None
+    return min(counts - {0}, default=0)
+
+
+def small_genres(data: Dataset) -> tuple[str, ...]:
+    return tuple(compress(data.genres, data.memberships.sum(axis=0) < _SMALL_GENRE))
+
+
+def _comparisons(snapshot: Snapshot, runners: Sequence[ModelRunner]) -> Iterator[Comparison]:
     for first, second in combinations(runners, 2):
-        counts = {first.fold_count, second.fold_count}
-        if len(counts) == 1 or len(snapshot.member_of) <= _MOST_TO_RUN_AGAIN:
-            count = min(counts - {0}, default=0)
+        if (count := shared_fold_count(snapshot, (first, second))) is not None:
             one, other = first.validate(count), second.validate(count)
             right = correct(snapshot, one), correct(snapshot, other)
             yield paired_test(first.name, second.name, right, one.protocol)

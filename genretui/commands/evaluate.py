@@ -1,6 +1,6 @@
-"""`evaluate` and `export`."""
+"""`evaluate`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from itertools import zip_longest
 from pathlib import Path
@@ -10,66 +10,41 @@ import click
 
 from genretui.commands.common import (
     cluster_option,
-    force_option,
     json_option,
     print_json,
-    say,
     show,
 )
-from genretui.commands.flags import Command
+from genretui.commands.compare import repeats_json, show_experiment
 from genretui.commands.options import (
+    TakesSources,
     analysing,
-    complete_model,
     given_flags,
     library_of,
+    models_option,
     refuse_unused,
+    repeats_option,
     settings_options,
+    sources_option,
 )
 from genretui.commands.transfer import layout_option
 from genretui.core.errors import OptionError
-from genretui.core.files import atomic_write, check_output, starts_with
 from genretui.core.results import Evaluation, ModelResult
-from genretui.core.settings import DEFAULT_MODELS, Settings, checked_models
-
-_REPORT_SUFFIXES = (".md", ".markdown", ".txt", "")
+from genretui.core.settings import Settings
 
 
-class _TakesSources(click.Command):
-    """Lets one `--from` take several paths, which click's options cannot."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        spread: list[str] = []
-        for arg in args:
-            if spread[-2:-1] == ["--from"] and not arg.startswith("-") and not arg.endswith(".md"):
-                spread.append("--from")
-            spread.append(arg)
-        return super().parse_args(ctx, spread)
-
-
-_models_option: Callable[[Command], Command] = click.option(
-    "--model",
-    "models",
-    multiple=True,
-    metavar="A,B,…",
-    callback=lambda _context, _option, typed: checked_models(typed),
-    shell_complete=complete_model,
-    help=f"By default, {','.join(DEFAULT_MODELS)}.",
-)
-_sources_option: Callable[[Command], Command] = click.option(
-    "--from",
-    "sources",
-    multiple=True,
-    metavar="PATH…",
-    type=click.Path(path_type=Path),
-    help="Read these lists and folders instead of the library.",
-)
-
-
-@click.command(cls=_TakesSources)
-@_models_option
-@_sources_option
+@click.command(cls=TakesSources)
+@models_option
+@sources_option
 @layout_option
 @click.option("--by-k", is_flag=True, help="Also show kNN's accuracy against k.")
+@click.option(
+    "--test",
+    "tests",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="Learn from the library, and score the artists in this list or folder.",
+)
+@repeats_option
 @json_option
 @settings_options
 @cluster_option
@@ -78,69 +53,36 @@ def evaluate(
     sources: Sequence[Path],
     layout: str | None,
     by_k: bool,
+    tests: Sequence[Path],
+    repeats: int,
     as_json: bool,
     settings: Settings,
     cluster: str | None,
 ) -> None:
     """Cross-validate the models on the labelled artists."""
     refuse_unused(settings, models)
-    with analysing(settings, cluster, sources, layout) as analysis:
+    if tests and (flags := given_flags("folds", "repeats", "by_k")):
+        raise OptionError(f"{flags[0]} is for cross-validation, and has no effect with --test.")
+    settings = settings.for_repeats(repeats)
+    with analysing(
+        settings, cluster, sources, layout if sources or not tests else None
+    ) as analysis:
         accuracy_by_k = analysis.accuracy_by_k() if by_k else {}
-        evaluation = analysis.evaluate(models)
+        if tests:
+            evaluation = analysis.evaluate_on(library_of(tests, layout), models)
+        else:
+            evaluation = analysis.evaluate(models)
+        repeated = analysis.compare(models, repeats) if repeats > 1 else None
     if as_json:
-        print_json(
-            _evaluation_json(evaluation) | ({"accuracy_by_k": accuracy_by_k} if by_k else {})
-        )
+        found = _evaluation_json(evaluation) | ({"accuracy_by_k": accuracy_by_k} if by_k else {})
+        for result, run in zip(found["results"], repeated.runs if repeated else (), strict=False):
+            result |= {"over_repeats": run.figures(), "repeats": repeats_json(run)}
+        print_json(found)
     else:
         _show_evaluation(evaluation, accuracy_by_k)
-
-
-@click.command(cls=_TakesSources)
-@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
-@_models_option
-@_sources_option
-@layout_option
-@force_option
-@settings_options
-@cluster_option
-def export(
-    file: Path,
-    models: Sequence[str],
-    sources: Sequence[Path],
-    layout: str | None,
-    force: bool,
-    settings: Settings,
-    cluster: str | None,
-) -> None:
-    """Write the report to FILE.md, or the artists with their genres to FILE.csv.
-
-    With - for FILE, print the report.
-    """
-    from genretui.report import markdown, spreadsheet
-
-    is_table = file.suffix.lower() == ".csv"
-    if not is_table and file.suffix.lower() not in _REPORT_SUFFIXES:
-        raise OptionError(
-            f"Cannot export as {file.suffix}. Name a .md file for the report, "
-            "or a .csv file for the artists and their genres."
-        )
-    same_kind = starts_with(",".join(spreadsheet.ARTIST_COLUMNS) if is_table else markdown.TITLE)
-    check_output(file, same_kind=same_kind, force=force)
-    if is_table:
-        if flags := given_flags("models", "cluster", *settings.values()):
-            raise OptionError(f"{flags[0]} is for the report, and has no effect on a .csv file.")
-        artists = library_of(sources, layout).artists.all()
-        content = spreadsheet.csv_file(spreadsheet.artist_rows(artists))
-    else:
-        from genretui.analysis.reporting import build_report
-
-        refuse_unused(settings, models)
-        with analysing(settings, cluster, sources, layout) as analysis:
-            content = markdown.report_markdown(build_report(analysis, models)).encode()
-    with atomic_write(file, same_kind=same_kind, force=force) as output:
-        output.write(content)
-    if str(file) != "-":
-        say(f"Wrote {file}.")
+        if repeated:
+            show("")
+            show_experiment(repeated)
 
 
 def _show_evaluation(evaluation: Evaluation, accuracy_by_k: Mapping[int, float]) -> None:

@@ -38,6 +38,31 @@ def flag(option: Option) -> Decorator:
     )
 
 
+def list_flags(record: type[Options]) -> Decorator:
+    """Adds a flag for each option that takes a list of values, in which one may be `default`."""
+
+    def list_flag(option: Option) -> Decorator:
+        def parsed(_context: click.Context, _parameter: click.Parameter, typed: str | None) -> Any:
+            items = [item.strip() for item in typed.split(",")] if typed else ()
+            return [option.default if item == "default" else option.parse(item) for item in items]
+
+        values = "|".join(option.choices) or option.metavar or "N"
+        return click.option(
+            *(option.flag, *option.aliases, option.name),
+            metavar="[no,yes]" if option.kind is bool else f"{values},…",
+            callback=parsed,
+            help=option.help,
+            **({"is_flag": False, "flag_value": "yes"} if option.kind is bool else {}),  # type: ignore[arg-type]
+        )
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(record.options()):
+            command = list_flag(option)(command)
+        return command
+
+    return decorate
+
+
 def record_flags(
     record: type[Options], argument: str = "settings", only: Iterable[Option] | None = None
 ) -> Decorator:

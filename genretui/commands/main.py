@@ -37,6 +37,7 @@ _COMMANDS = {
     "tokens": "tokens:tokens",
     "method": "method:method",
     "evaluate": "evaluate:evaluate",
+    "compare": "compare:compare",
     "neighbours": "neighbours:neighbours",
     "similar": "neighbours:similar",
     "classify": "classify:classify",
@@ -44,7 +45,8 @@ _COMMANDS = {
     "terms": "insights:terms",
     "doubts": "insights:doubts",
     "train": "train:train",
-    "export": "evaluate:export",
+    "export": "export:export",
+    "export-data": "export:export_data",
 }
 _ALIASES = {"neighbors": "neighbours"}
 # At Python's usual 700, looking for cycles slows a large command, and finds next to none.

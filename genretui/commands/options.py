@@ -12,11 +12,13 @@ from genretui.commands.common import open_library, progress_bar, say
 from genretui.commands.flags import Decorator, record_flags
 from genretui.core.errors import OptionError
 from genretui.core.settings import (
+    DEFAULT_MODELS,
     LINEAR_MODELS,
     MODELS,
     Settings,
     TrainOptions,
     checked_model,
+    checked_models,
     kind_of,
 )
 from genretui.report import sentences
@@ -48,6 +50,44 @@ model_option = click.option(
     callback=lambda _context, _option, typed: checked_model(typed),
     shell_complete=complete_model,
     help=f"One of {', '.join(MODELS)}, or any knnK.",
+)
+
+
+class TakesSources(click.Command):
+    """Lets one `--from` take several paths, which click's options cannot."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spread: list[str] = []
+        for arg in args:
+            if spread[-2:-1] == ["--from"] and not arg.startswith("-") and not arg.endswith(".md"):
+                spread.append("--from")
+            spread.append(arg)
+        return super().parse_args(ctx, spread)
+
+
+models_option: Decorator = click.option(
+    "--model",
+    "models",
+    multiple=True,
+    metavar="A,B,…",
+    callback=lambda _context, _option, typed: checked_models(typed),
+    shell_complete=complete_model,
+    help=f"By default, {','.join(DEFAULT_MODELS)}.",
+)
+sources_option: Decorator = click.option(
+    "--from",
+    "sources",
+    multiple=True,
+    metavar="PATH…",
+    type=click.Path(path_type=Path),
+    help="Read these lists and folders instead of the library.",
+)
+repeats_option: Decorator = click.option(
+    "--repeats",
+    type=click.IntRange(1, 1000),
+    default=1,
+    metavar="N",
+    help="Repeat with N seeds, for a mean and a spread. By default, of ten folds each.",
 )
 
 

@@ -89,6 +89,10 @@ def _stop_words(choice: str | int | os.PathLike[str] | Iterable[str]) -> str | t
     return str(choice)
 
 
+def _unless_none(name: str) -> str | None:
+    return None if name.lower() == "none" else name
+
+
 def _folds(count: int) -> int:
     if count == 1:
         raise OptionError("Use at least 2, or 0 for leave-one-out.")
@@ -120,10 +124,21 @@ class TextOptions(Options):
     ] = None
     stem: Annotated[
         str | None,
-        Option("Stemmer", "porter, or a Snowball language such as english.", metavar="NAME"),
+        Option(
+            "Stemmer",
+            "porter, or a Snowball language such as english.",
+            check=_unless_none,
+            metavar="NAME",
+        ),
     ] = None
     lemmas: Annotated[
-        str | None, Option("Lemmas", "Use the lemmas of a language, such as en.", metavar="CODE")
+        str | None,
+        Option(
+            "Lemmas",
+            "Use the lemmas of a language, such as en.",
+            check=_unless_none,
+            metavar="CODE",
+        ),
     ] = None
     word_ngrams: Annotated[
         int, Option("Word n-grams", "Count runs of up to N words.", least=1, most=5)
@@ -218,6 +233,10 @@ class Settings(Options):
         ),
     ] = None
     seed: Annotated[int, Option("Seed", "Decides the folds and the order of training.")] = 0
+
+    def for_repeats(self, repeats: int) -> "Settings":
+        """Leave-one-out leaves nothing to chance, so by default repeats use ten folds."""
+        return self.updated({"folds": 10}) if repeats > 1 and self.folds is None else self
 
     def for_model(self, model: str) -> "Settings":
         """The word test is naive Bayes's alone, so other models count tokens as usual."""

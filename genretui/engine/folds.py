@@ -10,10 +10,15 @@ from genretui.engine.model import Answers, Dataset, Ints, Learner
 
 
 def split(names: Sequence[str], folds: int, seed: int) -> list[Ints]:
-    """The rows of each fold. They come from the seed and the names, never from a label."""
+    """The rows of each fold."""
+    order = shuffled(names, seed)
+    return [np.sort(order[fold::folds]) for fold in range(min(folds, len(names)))]
+
+
+def shuffled(names: Sequence[str], seed: int) -> Ints:
+    """The rows in an order that comes from the seed and the names, never from a label."""
     draws = [sha256(f"{seed}:{artist_key(name)}".encode()).digest() for name in names]
-    shuffled = np.array(sorted(range(len(names)), key=draws.__getitem__))
-    return [np.sort(shuffled[fold::folds]) for fold in range(min(folds, len(names)))]
+    return np.array(sorted(range(len(names)), key=draws.__getitem__))
 
 
 def held_out_answers(shared: tuple[Callable[[Dataset], Learner], Dataset], rows: Ints) -> Answers:

@@ -105,6 +105,17 @@ class Library:
     def redo(self) -> str:
         return self.history.redo()
 
+    def pages_by_artist(self) -> dict[str, list[tuple[str, str]]]:
+        """The key and origin of each text page: the artist's article, then as they were found."""
+        pages = defaultdict(list)
+        for name, key, origin in self.database.stream(
+            f"""SELECT name, {PAGE_KEY}, origin
+            FROM links JOIN pages ON pages.id = page_id JOIN artists ON artists.id = artist_id
+            WHERE {HAS_TEXT} ORDER BY origin != 'article', page_id"""
+        ):
+            pages[name].append((key, origin))
+        return pages
+
     def documents(self) -> list[Document]:
         """One for every artist, in the order of their keys."""
         page_keys: defaultdict[int, list[str]] = defaultdict(list)

@@ -2,7 +2,8 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import partial
 
 from genretui import __version__
 from genretui.core.artists import marked
@@ -22,8 +23,19 @@ def escape(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", printable(text))
 
 
-def report_markdown(report: Report) -> str:
-    sections = (_summary, _models, _misclassified, _terms, _artists, _left_out, _how_to_repeat)
+def report_markdown(report: Report, figures: Mapping[str, str] | None = None) -> str:
+    """`figures` has the links to any pictures, by name."""
+    pictures = partial(_pictures, figures or {})
+    sections = (
+        _summary,
+        pictures,
+        _models,
+        _misclassified,
+        _terms,
+        _artists,
+        _left_out,
+        _how_to_repeat,
+    )
     return "\n\n".join(block for section in sections for block in section(report)) + "\n"
 
 
@@ -74,6 +86,13 @@ def _summary(report: Report) -> Iterator[str]:
         yield markdown_table(
             sheets.accuracy_by_k(report.accuracy_by_k, evaluation.settings.multi_label)
         )
+
+
+def _pictures(links: Mapping[str, str], _report: Report) -> Iterator[str]:
+    if links:
+        yield "## Figures"
+    for name, link in links.items():
+        yield f"![{name.replace('-', ' ').capitalize()}]({link})"
 
 
 def _models(report: Report) -> Iterator[str]:

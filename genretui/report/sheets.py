@@ -56,6 +56,10 @@ def _half_up(value: float, places: int) -> Decimal:
     return Decimal(f"{value:.12f}").quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
 
 
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
 def listed(names: Iterable[str]) -> str:
     return ", ".join(names)
 
@@ -89,7 +93,7 @@ def comparisons(evaluation: Evaluation) -> Sheet:
             f"{pair.first} and {pair.second}",
             pair.protocol,
             f"{pair.only_first} to {pair.only_second}",
-            "< 0.001" if pair.p_value < 0.001 else f"{pair.p_value:.3f}",
+            p_value(pair.p_value),
             (pair.first if pair.only_first > pair.only_second else pair.second) + " is better"
             if pair.p_value < 0.05
             else "too close to call",
