@@ -23,7 +23,7 @@ def _own_folders(tmp_path_factory, monkeypatch):
     """Keep every test away from the user's library, preferences and proxy."""
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("GENRETUI_LIBRARY", str(home / "library.db"))
-    for name in ("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
+    for name in ("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME"):
         monkeypatch.setenv(name, str(home))
     for name in list(os.environ):
         if name.lower().endswith("_proxy"):

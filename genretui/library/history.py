@@ -26,6 +26,7 @@ RestoreFiles = Callable[[Any, bool], str]
 """Is given an edit's `files`, and whether this is a redo. Says what it did."""
 
 _STEPS_SHOWN = 3
+_IN_PART = " Later work on it is kept."
 
 
 @dataclass
@@ -131,7 +132,12 @@ class History:
             if not (is_next or chosen or files):  # Another program got in first.
                 return self._reverse(None, None, redo)
             self._stored(edit_id, undone=redo)
-            notes.append(_kept_note(self._revert(edit_id, strict=not is_next)))
+            kept = _kept_note(self._revert(edit_id, strict=not is_next))
+            notes.append(kept)
+            if kept and not description.endswith(_IN_PART):
+                # What was kept is no longer a part of the edit, so the next undo will not count it.
+                sql = "UPDATE history SET description = description || ? WHERE id = ?"
+                self._database.rows(sql, _IN_PART, edit_id)
             self._database.rows(
                 """UPDATE history SET undone = CASE WHEN undone IS NULL
                 THEN (SELECT coalesce(max(undone), 0) + 1 FROM history) END WHERE id = ?""",

@@ -98,6 +98,8 @@ def test_undoing_an_import_keeps_what_was_crawled_since(library):
     check_integrity(library)
     library.redo()
     assert everything(library) == before
+    assert library.undo().endswith("Later work on it is kept.")
+    assert (texts(library, "Nas"), texts(library, "Sade")) == ({"given"}, {"found"})
 
 
 def test_an_imported_page_that_a_crawl_has_renewed_stays(library):
