@@ -15,7 +15,7 @@ from genretui.core.results import SimilarArtist, SimilarArtists
 from genretui.engine.builtin.model import Guesses
 from genretui.engine.likeness.naming import count_namings
 from genretui.engine.likeness.search import Likeness, Match
-from genretui.engine.likeness.views import embed, heaviest_terms, term_vectors
+from genretui.engine.likeness.views import embed, heaviest_terms, term_vectors, year_profiles
 from genretui.engine.model import Arrays, Ints
 from genretui.engine.threads import own_threads
 from genretui.text.matrix import TermCounts
@@ -69,11 +69,12 @@ class SimilarFinder:
         found = self.index.likeness.most_alike([places[row] for row in rows if row in places], k)
         for row in rows:
             document = self._snapshot.documents[row]
-            similar, reason = (), self._snapshot.lack_of_text(row) if row not in places else None
-            if row in places:
-                similar = tuple(self._describe(places[row], match) for match in next(found))
-            if not similar and not reason:
-                reason = "nothing in common with any other artist"
+            matches = next(found) if row in places else []
+            similar = tuple(self._describe(places[row], match) for match in matches)
+            reason = None
+            if not similar:
+                lack = None if row in places else self._snapshot.lack_of_text(row)
+                reason = lack or "its text has nothing in common with any other"
             yield SimilarArtists(
                 document.artist, document.genres + document.accepted, similar, reason
             )
@@ -97,8 +98,8 @@ class SimilarFinder:
         elif match.names_back:
             reasons.append(f"they name {name}")
         said = " ".join(reasons).casefold()
-        words = (index.terms[term] for term in match.terms)
-        if words := [w for w in words if len(w) > 2 and not w.isdigit() and w not in said]:
+        shared = (index.terms[term] for term in match.terms)
+        if words := [w for w in shared if len(w) > 2 and not w.isdigit() and w not in said]:
             reasons.append(f"words: {', '.join(words[:_SHOWN_TERMS])}")
         return SimilarArtist(
             other.artist,
@@ -117,25 +118,26 @@ def _index_arrays(snapshot: Snapshot) -> Arrays:
         return [rows, *np.zeros((3, 0, 0)), rows, np.zeros(1, np.intp), json_array([[], []])]
     names, counts = [snapshot.names[row] for row in rows], counted.rows(rows)
     guesses = guess_library(snapshot).rows(rows)
-    own_names = TermCounts.from_counters(dict.fromkeys(tokens(name), 1) for name in names)
-    with own_threads():
-        vectors = term_vectors(counts, own_names.in_columns(counted.terms))
-        embeddings = embed(vectors, counts, counted.terms, guesses)
-    columns, weights = heaviest_terms(vectors)
-    del vectors
-    used, columns = np.unique(columns, return_inverse=True)
-
     model = guesses.model
     common = {
         w for w, idf in zip(model.vocabulary, model.arrays["idf"], strict=True) if idf < _COMMON_IDF
     }
-    pages = [snapshot.documents[row].page_keys for row in rows]
+    pages = [snapshot.documents[row].page_keys for row in rows.tolist()]
     namings = count_namings(document_texts(snapshot, pages, "Finding names"), names, common)
+
+    own_names = TermCounts.from_counters(dict.fromkeys(tokens(name), 1) for name in names)
+    with own_threads():
+        vectors = term_vectors(counts, own_names.in_columns(counted.terms))
+        embeddings = embed(vectors, namings, year_profiles(counts, counted.terms), guesses)
+    columns, weights = heaviest_terms(vectors)
+    del vectors
+    used, places = np.unique(columns, return_inverse=True)
+
     words = json_array([[counted.terms[column] for column in used], _likely_styles(guesses)])
     return [
         rows,
         embeddings,
-        columns.astype(np.int32),
+        places.astype(np.int32),
         weights,
         namings.indices,
         namings.indptr,

@@ -1,6 +1,7 @@
 """Latent semantic analysis: the few directions along which documents differ most."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from scipy.sparse import csc_array
@@ -9,6 +10,8 @@ from genretui.engine.features import Singles
 from genretui.engine.model import Floats
 
 SPARE_DIRECTIONS = 8
+
+Points = TypeVar("Points", Floats, Singles)
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ def _whitening(products: Floats, floor: float) -> tuple[Floats, Floats]:
     return directions[:, kept] / np.sqrt(values[kept]), values[kept]
 
 
-def unit_rows(points: Floats) -> Floats:
+def unit_rows(points: Points) -> Points:
     """Each row scaled to length 1; a row of zeros stays as it is."""
-    scaled: Floats = points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-6)
+    scaled: Points = points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-6)
     return scaled

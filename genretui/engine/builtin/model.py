@@ -129,7 +129,7 @@ class BuiltinModel:
         vectors = words[:, used] @ self._word_embeddings(used)
         vectors += mentions.vectors(self.above) @ self.arrays["mention_embeddings"]
         styles_named = np.bincount(
-            scan.rows[first], self._is_sure_sign(scan, first, last), len(texts)
+            scan.rows[first[self._is_sure_sign(scan, first, last)]], minlength=len(texts)
         )
         applies = self._scope.applies(scan, styles_named)
         return Guesses(self, vectors, mentions, scan.lengths, applies)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from genretui.engine.builtin.scanning import Scan
-from genretui.engine.model import Bools, Floats
+from genretui.engine.model import Bools, Ints
 
 ENGLISH = """the and of to is was are were with for his her their they he she it that by from has
 have this which who as at on"""
@@ -47,7 +47,7 @@ class Scope:
         performers = set(PERFORMERS.split())
         self.is_performer = np.array([word in performers for word in vocabulary])
 
-    def applies(self, scan: Scan, styles_named: Floats) -> Bools:
+    def applies(self, scan: Scan, styles_named: Ints) -> Bools:
         """`styles_named` counts each text's genre names that can mean nothing else."""
         texts = len(scan.lengths)
         counts = np.bincount(6 * scan.rows + self._kinds[scan.words], minlength=6 * texts)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array, hstack
 
 from genretui.engine.arrays import document_frequencies
 from genretui.engine.builtin.model import Guesses
@@ -18,6 +18,7 @@ TERMS = 100
 """How many of its heaviest terms an artist keeps."""
 
 _TOPICS_WEIGHT, _SOUND_WEIGHT, _STYLES_WEIGHT, _YEARS_WEIGHT = 1.0, 1.0, 0.4, 0.2
+_LINKS_WEIGHT = 0.5  # Beside the words, in finding topics.
 _MOST_TOPICS = 96
 _TOPIC_SAMPLE = 6000  # Artists. More take longer, and give much the same topics.
 _STYLE_COLUMNS = 128
@@ -39,7 +40,7 @@ def term_vectors(counts: csr_array, own_names: csr_array) -> csr_array:
 def heaviest_terms(vectors: csr_array) -> tuple[NDArray[np.int32], Singles]:
     """Rows x `TERMS`: columns and their weights, of unit length. A short row ends in zeros."""
     columns = np.zeros((vectors.shape[0], TERMS), dtype=np.int32)
-    weights = np.zeros(columns.shape, dtype=np.float32)
+    weights: Singles = np.zeros(columns.shape, dtype=np.float32)
     for row, (start, end) in enumerate(zip(vectors.indptr, vectors.indptr[1:], strict=False)):
         best = start + np.argsort(-vectors.data[start:end], kind="stable")[:TERMS]
         columns[row, : len(best)] = vectors.indices[best]
@@ -47,19 +48,27 @@ def heaviest_terms(vectors: csr_array) -> tuple[NDArray[np.int32], Singles]:
     return columns, unit_rows(weights)
 
 
-def embed(vectors: csr_array, counts: csr_array, terms: Sequence[str], guesses: Guesses) -> Singles:
+def embed(vectors: csr_array, namings: csr_array, years: Singles, guesses: Guesses) -> Singles:
     """Rows x at most `DIMENSIONS`, of unit length, with the strongest direction first."""
-    years = _years(counts, terms)
+    described = hstack([vectors, _LINKS_WEIGHT * _links(namings)], format="csr")
     views = [
-        (_TOPICS_WEIGHT, _topics(vectors)),
+        (_TOPICS_WEIGHT, _topics(described)),
         (_SOUND_WEIGHT, _centred(guesses.vectors, guesses.applies)),
         (_STYLES_WEIGHT, _centred(_styles(guesses), guesses.applies)),
-        (_YEARS_WEIGHT, _centred(years, years.any(axis=1))),
+        (_YEARS_WEIGHT, _centred(years, years.sum(axis=1) > 0)),
     ]
     joined = np.hstack([weight**0.5 * unit_rows(view) for weight, view in views])
     axes = np.linalg.eigh((joined.T @ joined).astype(np.float64))[1][:, : -DIMENSIONS - 1 : -1]
     embedded: Singles = unit_rows(joined @ axes.astype(np.float32))
     return embedded
+
+
+def _links(namings: csr_array) -> csr_array:
+    """Tf-idf over the artists that each names or is named by, and itself if there are any."""
+    links = namings + namings.T
+    links = (links + diags_array(5.0 * (links.sum(axis=1) > 0))).tocsr()
+    idf = np.log((links.shape[0] + 1) / np.maximum(document_frequencies(links), 1))
+    return single_precision(unit_vectors(links, idf))
 
 
 def _centred(view: Singles, known: Bools) -> Singles:
@@ -81,8 +90,7 @@ def _topics(vectors: csr_array) -> Singles:
     # Strong topics are stretched, since the weak ones are largely noise.
     axes = sample.T @ (topics.recipes * topics.strengths**0.25).astype(np.float32)
     places: Singles = vectors[:, used] @ axes
-    # The first topic is mostly what all texts have in common.
-    return _centred(unit_rows(places), places.any(axis=1))
+    return _centred(unit_rows(places), np.abs(places).sum(axis=1) > 0)
 
 
 def _styles(guesses: Guesses) -> Singles:
@@ -93,7 +101,8 @@ def _styles(guesses: Guesses) -> Singles:
     return np.vstack([np.sqrt(shares @ commonest) for _, shares in guesses.shares()])
 
 
-def _years(counts: csr_array, terms: Sequence[str]) -> Singles:
+def year_profiles(counts: csr_array, terms: Sequence[str]) -> Singles:
+    """Rows x eras: when each artist was active, by the years that its text mentions."""
     columns = [column for column, term in enumerate(terms) if _YEAR.fullmatch(term)]
     years = np.array([int(terms[column]) for column in columns])
     nearness: Floats = np.exp(-0.5 * np.square((years[:, None] - _ERAS) / _ERA_WIDTH))
