@@ -11,9 +11,10 @@ from textual.widget import Widget
 from genretui.core.errors import GenretuiError
 from genretui.core.imports import counted
 from genretui.core.names import printable
-from genretui.core.pages import Block, Extraction, PageLink
+from genretui.core.pages import MeasuredBlock, PageLink
 from genretui.core.settings import METHODS
 from genretui.core.urls import checked_url
+from genretui.report.blocks import MEASURES_HEADER, LengthHistogram, measures_of
 from genretui.ui.dialogs.dialog import Viewer
 from genretui.ui.keys import Bindings, key
 from genretui.ui.state.tasks import spawn
@@ -28,6 +29,8 @@ from genretui.ui.workers.worker import WorkerPool
 
 _PIECE = 5_000
 """Characters wrapped at a time, so that a huge block cannot hold up the keys."""
+_MARGINS = {True: ("┃ ", "good"), False: ("× ", "faint")}
+_STYLES = {True: "", False: "muted"}
 
 
 class PageView(Viewer):
@@ -35,6 +38,12 @@ class PageView(Viewer):
         key("m", "turn_method(1)", "Try the next extraction method on this page", "Method"),
         key("M", "turn_method(-1)", "Try the method before"),
         key("v", "toggle_dropped", "Show or hide the dropped blocks", "Dropped"),
+        key(
+            "w",
+            "toggle_measures",
+            "Show each block's words and densities, with a histogram",
+            "Words",
+        ),
         key("b", "browse", "Open the page in your browser", "Browser"),
     ]
 
@@ -43,8 +52,8 @@ class PageView(Viewer):
         super().__init__(self._place)
         self._link = link
         self._method = self.app.models.settings.method or self.app.library.method
-        self._extraction = Extraction()
-        self._with_dropped = True
+        self._blocks: list[MeasuredBlock] = []
+        self._with_dropped, self._with_measures = True, False
 
     def on_mount(self) -> None:
         spawn(self, self._extract, replacing="page")
@@ -53,47 +62,62 @@ class PageView(Viewer):
         self.reader.say(hint(f"Extracting by {self._method}…"))
         page_id, method = self._link.page_id, self._method
         try:
-            found = await self.app.pool.run_alone(lambda x: jobs.extraction(x, page_id, method))
+            title, self._blocks = await self.app.pool.run_alone(
+                lambda x: jobs.extraction(x, page_id, method)
+            )
         except GenretuiError as error:
-            self._extraction = Extraction()
+            self._blocks = []
             self.reader.say(span(f"{self._method}: {error}", "warning"))
             return
-        self._extraction = found
-        self.set_heading(found.title or self._place)
-        if found.block_texts:
+        self.set_heading(title or self._place)
+        if self._blocks:
             self.reader.show(self.lines)
         else:
             why = self._link.reason or self._link.doc_type or self._link.outcome
             self.reader.say(span(f"This page has no text ({why}).", "muted"))
 
     def lines(self, width: int) -> Iterator[Text]:
-        blocks = self._extraction.blocks
+        blocks = self._blocks
         yield from self.reader.wrapped(span(self._place, "muted"), width)
         total = counted(len(blocks), "block(s)")
         kept = f" keeps {sum(block.kept for block in blocks):,} of {total}   "
         legend = line(("┃ ", "good"), "kept  ", ("× dropped", "muted"))
         yield line((self._method, "key"), kept, legend if self._with_dropped else "")
         yield Text()
-        for is_kept, run in groupby(blocks, lambda block: block.kept):
-            if is_kept:
+        yield from self._measure_lines(width) if self._with_measures else self._text_lines(width)
+
+    def _measure_lines(self, width: int) -> Iterator[Text]:
+        """A line for each block, cut to the width."""
+        yield from LengthHistogram(self._blocks).lines(width)
+        yield Text()
+        yield Text(f"  {MEASURES_HEADER}  Text", "bold")
+        for block in self._blocks:
+            if block.kept or self._with_dropped:
+                row = span(f"{measures_of(block)}  {block.text[:width]}", _STYLES[block.kept])
+                row.truncate(max(width - 2, 1), overflow="ellipsis")
+                yield line(_MARGINS[block.kept], row)
+
+    def _text_lines(self, width: int) -> Iterator[Text]:
+        for kept, run in groupby(self._blocks, lambda block: block.kept):
+            if kept:
                 for block in run:
-                    yield from self._block_lines(block, width)
+                    yield from self._block_lines(block.text, kept, width)
             elif self._with_dropped:
                 # Run together, as a menu has hundreds of blocks of a word each.
-                joined = " · ".join(block.text for block in run)
-                yield from self._block_lines(Block(joined, kept=False), width)
+                yield from self._block_lines(" · ".join(block.text for block in run), kept, width)
 
-    def _block_lines(self, block: Block, width: int) -> Iterator[Text]:
-        margin = ("┃ ", "good") if block.kept else ("× ", "faint")
-        for paragraph in block.text.splitlines():
+    def _block_lines(self, text: str, kept: bool, width: int) -> Iterator[Text]:
+        for paragraph in text.splitlines():
             for start in range(0, len(paragraph) or 1, _PIECE):
-                piece = span(paragraph[start : start + _PIECE], "" if block.kept else "muted")
-                yield from (line(margin, each) for each in self.reader.wrapped(piece, width - 2))
-        if len(block.text) > width or not block.kept:
+                piece = span(paragraph[start : start + _PIECE], _STYLES[kept])
+                for each in self.reader.wrapped(piece, width - 2):
+                    yield line(_MARGINS[kept], each)
+        if len(text) > width or not kept:
             yield Text()
 
     def as_text(self) -> str:
-        return "".join(f"{printable(each)}\n" for each in self._extraction.text.splitlines())
+        kept = "\n".join(block.text for block in self._blocks if block.kept)
+        return "".join(f"{printable(each)}\n" for each in kept.splitlines())
 
     def action_turn_method(self, steps: int) -> None:
         self._method = METHODS[(METHODS.index(self._method) + steps) % len(METHODS)]
@@ -101,7 +125,12 @@ class PageView(Viewer):
 
     def action_toggle_dropped(self) -> None:
         self._with_dropped = not self._with_dropped
-        if self._extraction.block_texts:
+        if self._blocks:
+            self.reader.show(self.lines)
+
+    def action_toggle_measures(self) -> None:
+        self._with_measures = not self._with_measures
+        if self._blocks:
             self.reader.show(self.lines)
 
     def action_browse(self) -> None:

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from genretui.core.errors import GenretuiError, NotEnoughDataError
-from genretui.core.pages import Extraction
+from genretui.core.errors import GenretuiError, InputError, NotEnoughDataError
+from genretui.core.pages import MeasuredBlock
 from genretui.core.results import Classification, Evaluation
 from genretui.core.settings import Settings
 from genretui.ui.workers.process import WorkerContext
@@ -80,11 +80,18 @@ def neighbours_report(context: WorkerContext, settings: Settings, name: str, k: 
     return neighbours_markdown(context.analysis(settings).neighbours(name, k))
 
 
-def extraction(context: WorkerContext, page_id: int, method: str) -> Extraction:
+def extraction(
+    context: WorkerContext, page_id: int, method: str
+) -> tuple[str, list[MeasuredBlock]]:
+    """A page's title and blocks."""
     from genretui.extract.main_text import extract
+    from genretui.extract.measures import measured_blocks
 
     page = context.library.pages.get(page_id)
-    return extract(page.body or b"", page.content_type, method)
+    found = extract(page.body or b"", page.content_type, method)
+    if found.error:
+        raise InputError(f"This page cannot be read: {found.error}.")
+    return found.title, measured_blocks(found)
 
 
 def import_path(context: WorkerContext, path: Path, layout: str | None, relabel: bool) -> str:
