@@ -47,7 +47,10 @@ def export_data(
     rows = np.flatnonzero(snapshot.has_terms)
     if len(rows) < 2:
         raise NotEnoughDataError("It takes at least two artists with text.")
-    documents, counts = [snapshot.documents[row] for row in rows], snapshot.counted.rows(rows)
+    documents, counts = (
+        [snapshot.documents[row] for row in rows.tolist()],
+        snapshot.counted.rows(rows),
+    )
     nearest = Similarity(counts, held_out=True).nearest(
         np.arange(len(rows)),
         max(k, _MOST_SIMILARITIES // len(rows)),

@@ -74,7 +74,9 @@ def evaluate(
             evaluation = analysis.evaluate(models)
         repeated = analysis.compare(models, repeats) if repeats > 1 else None
     if as_json:
-        found = _evaluation_json(evaluation) | ({"accuracy_by_k": accuracy_by_k} if by_k else {})
+        found: dict[str, Any] = _evaluation_json(evaluation) | (
+            {"accuracy_by_k": accuracy_by_k} if by_k else {}
+        )
         for result, run in zip(found["results"], repeated.runs if repeated else (), strict=False):
             result |= {"over_repeats": run.figures(), "repeats": repeats_json(run)}
         print_json(found)

@@ -1,5 +1,7 @@
 """An experiment as one table, and the words that go under it."""
 
+from collections import Counter
+
 from genretui.core.experiments import Experiment, Run, shown
 from genretui.report import sheets
 from genretui.report.sheets import Sheet, p_value, percent
@@ -47,7 +49,13 @@ def notes(experiment: Experiment) -> list[str]:
             f"p is McNemar's exact test{' under the first seed' if seeds > 1 else ''}, "
             "not corrected for the number of runs."
         )
-    cautions = (f"{run.model}: {note}" for run in experiment.runs for note in run.repeats[0].notes)
+    noted = Counter((run.model, note) for run in experiment.runs for note in run.repeats[0].notes)
+    sizes = Counter(run.model for run in experiment.runs)
+    cautions = (
+        f"{run.model if noted[run.model, note] == sizes[run.model] else run.name}: {note}"
+        for run in experiment.runs
+        for note in run.repeats[0].notes
+    )
     return [*found, *dict.fromkeys(cautions)]
 
 

@@ -138,6 +138,7 @@ def _dots(experiment: Experiment, axes: Axes) -> None:
         axes.errorbar(means, rows, xerr=spreads, fmt=marker, color=colour, label=model)
     axes.set_yticks(range(len(runs)), [_setting(run, experiment.varied) for run in runs])
     axes.set(xlabel=_axis_title(experiment), ylim=(len(runs) - 0.5, -0.5))
+    axes.locator_params(axis="x", nbins=6)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="x", alpha=0.3)
     axes.figure.legend(loc="outside right upper", frameon=False)
