@@ -4,10 +4,10 @@ import re
 
 from turbohtml import Element
 
+from genretui.extract.infobox import INFOBOX, infoboxes_in
 from genretui.extract.outline import HEADINGS, Outline
 
-_INFOBOXES = ".infobox, .portable-infobox"
-_ANY_PART = f"#mw-content-text, .mw-parser-output, {_INFOBOXES}"
+_ANY_PART = f"#mw-content-text, .mw-parser-output, {INFOBOX}"
 _MARKS = "sup.reference, sup.mw-ref, sup.noprint, a.autonumber, .mw-editsection, .editsection"
 """Footnote marks and edit links, which would be joined to the words beside them."""
 
@@ -45,7 +45,7 @@ def wiki_parts(body: Element) -> tuple[Element | None, list[Element]]:
         return None, []
     if article := _article_in(body):
         article.remove(_MARKS)
-    return article, _infoboxes_in(body, article)
+    return article, infoboxes_in(body, article)
 
 
 def _article_in(body: Element) -> Element | None:
@@ -58,12 +58,6 @@ def _article_in(body: Element) -> Element | None:
     longest = max(body.select(".mw-parser-output"), key=lambda e: len(e.text), default=None)
     is_the_page = longest and (is_wiki(body) or 2 * len(longest.text) > len(body.text))
     return longest if is_the_page else None
-
-
-def _infoboxes_in(body: Element, article: Element | None) -> list[Element]:
-    """Each language's Wikipedia has its own variants of the class name."""
-    variants = article.select("[class*=infobox i], [id*=_Infobox], .sinottico") if article else []
-    return [*body.select(_INFOBOXES), *variants]
 
 
 def prose_of(outline: Outline, article: Element, infoboxes: list[Element]) -> list[bool]:
