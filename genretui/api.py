@@ -4,14 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from genretui.actions.crawling import (
-        ambiguities,
-        crawl,
-        leaves_loopback,
-        not_found,
-        settle,
-        twins,
-    )
+    from genretui.actions.crawling import crawl
     from genretui.actions.edits import accept
     from genretui.actions.extraction import extract_files
     from genretui.analysis.analysis import Analysis
@@ -35,14 +28,7 @@ _HOMES = {
     "library.backup": ("backup",),
     "library.history": ("Edit",),
     "analysis.analysis": ("Analysis",),
-    "actions.crawling": (
-        "ambiguities",
-        "crawl",
-        "leaves_loopback",
-        "not_found",
-        "settle",
-        "twins",
-    ),
+    "actions.crawling": ("crawl",),
     "analysis.estimator": ("Classifier",),
     "actions.extraction": ("extract_files",),
     "analysis.model_files": ("SavedModel", "load_model", "train"),
@@ -62,7 +48,6 @@ __all__ = [
     "TextOptions",
     "TrainOptions",
     "accept",
-    "ambiguities",
     "backup",
     "build_report",
     "crawl",
@@ -70,13 +55,9 @@ __all__ = [
     "dump",
     "extract_files",
     "import_paths",
-    "leaves_loopback",
     "library_from",
     "load_model",
-    "not_found",
-    "settle",
     "train",
-    "twins",
 ]
 
 if not TYPE_CHECKING:  # Hidden from type checkers, so that they catch a misspelt name.

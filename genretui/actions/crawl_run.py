@@ -1,4 +1,4 @@
-"""Runs the spider in a thread of its own, while the caller's thread stores what it sends.
+"""Runs the spider in a thread of its own, while the caller's thread stores what it emits.
 
 So neither a busy library nor a slow listener can upset the spider's pace or its time-outs.
 """
@@ -7,54 +7,129 @@ import asyncio
 import signal
 import threading
 import time
-from collections.abc import Callable, Coroutine, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
 
-from genretui.actions.crawl_inbox import Parcel, WriteQueue
-from genretui.actions.crawl_keeper import LibraryKeeper
 from genretui.actions.crawl_progress import ProgressCounter
 from genretui.actions.crawl_store import CrawlStore
-from genretui.core.crawling import CrawlProgress
+from genretui.core.crawling import CrawlProgress, StoredPage
+from genretui.core.limits import MIB
+from genretui.core.pages import Page
 from genretui.core.settings import CrawlSettings
 from genretui.crawl import spider
-from genretui.crawl.jobs import Job
+from genretui.crawl.jobs import Event, Job, Refreshed, Tried
 from genretui.library.crawl_state import CrawlState
 from genretui.library.store import Library
 
+T = TypeVar("T")
+
 _REPORT_SECONDS = 0.25
+_POLL_SECONDS = 0.05
+_BACKLOG_BYTES = 16 * MIB
+"""The spider is held back while more than this waits to be written."""
+_BYTES_AN_EVENT = 16 * 1024
+"""Counted on top of a body, so that small events cannot pile up either."""
 _RESOLVER_THREADS = 128
-"""One a connection, so that names which hang do not hold up the others."""
+"""One for each connection, so that names which hang do not hold up the others."""
 
 
-def run_crawl(
+def run_spider(
     library: Library,
     settings: CrawlSettings,
     jobs: Sequence[Job],
     on_progress: Callable[[CrawlProgress], None],
     should_stop: Callable[[], bool],
 ) -> CrawlProgress:
-    queue, writer, counter = WriteQueue(), CrawlStore(library), ProgressCounter(jobs, settings)
-    keeper = LibraryKeeper(library, queue, writer)
-    named = [*CrawlState(library.database).named_sites(), settings.wiki, settings.search or ""]
+    store, counter = CrawlStore(library), ProgressCounter(jobs, settings)
+    queue = _WriteQueue(store)
 
-    def store(parcels: list[Parcel]) -> None:
-        for parcel, artist in zip(parcels, writer.write(parcels), strict=True):
-            counter.count(parcel.event, artist)
+    def write(events: list[Event]) -> None:
+        for event, artist in zip(events, store.write(events), strict=True):
+            counter.count(event, artist)
 
     on_progress(counter.report({}))
-    work = spider.run(jobs, settings, named, keeper)
+    named = CrawlState(library.database).named_sites()
+    work = spider.run(
+        jobs, settings, queue.emit, archive=queue, named=named, departed=store.departed
+    )
     with _ctrl_c() as interrupted, _SpiderThread(work, queue.close) as thread:
         reported = time.monotonic()
-        while queue.serve(store):
+        while queue.serve(write):
             if interrupted.is_set() or should_stop():
                 thread.stop()
             if time.monotonic() - reported >= _REPORT_SECONDS:
                 reported = time.monotonic()
-                on_progress(counter.report(writer.new_counts()))
-    last = counter.report(writer.new_counts(), ended=True, stopped=thread.stopped)
+                on_progress(counter.report(store.new_counts()))
+    last = counter.report(store.new_counts(), ended=True, stopped=thread.stopped)
     on_progress(last)
     return last
+
+
+@dataclass(frozen=True)
+class _Read:
+    work: Callable[[], Any]
+    reply: Future[Any]
+
+
+class _WriteQueue:
+    """From the spider's thread to the library's. It is also the spider's `Archive`.
+
+    Events and reads share one queue, so a read sees all that was emitted before it.
+    """
+
+    def __init__(self, store: CrawlStore) -> None:
+        self._store = store
+        self._queue: SimpleQueue[Event | _Read | None] = SimpleQueue()
+        # Each thread adds to one of these alone, so they need no lock.
+        self._bytes_sent = 0
+        self._bytes_written = 0
+
+    async def emit(self, event: Event) -> None:
+        self._queue.put(event)
+        self._bytes_sent += _size_of(event)
+        if self._bytes_sent - self._bytes_written > _BACKLOG_BYTES:
+            await self._read(lambda: None)
+
+    async def page(self, url: str) -> Page | None:
+        return await self._read(partial(self._store.page, url))
+
+    async def sketches(self) -> AsyncIterator[tuple[StoredPage, bytes]]:
+        while batch := await self._read(self._store.next_sketches):
+            for pair in batch:
+                yield pair
+
+    def close(self) -> None:
+        self._queue.put(None)
+
+    def serve(self, write: Callable[[list[Event]], None]) -> bool:
+        """In the library's thread: deal with all that waits. False once the queue is closed."""
+        try:
+            batch = [self._queue.get(timeout=_POLL_SECONDS)]
+        except Empty:
+            return True
+        batch += [self._queue.get() for _ in range(self._queue.qsize())]
+        if events := [item for item in batch if item and not isinstance(item, _Read)]:
+            write(events)
+            self._bytes_written += sum(map(_size_of, events))
+        for item in batch:
+            if isinstance(item, _Read) and item.reply.set_running_or_notify_cancel():
+                item.reply.set_result(item.work())
+        return batch[-1] is not None
+
+    async def _read(self, work: Callable[[], T]) -> T:
+        reply: Future[T] = Future()
+        self._queue.put(_Read(work, reply))
+        return await asyncio.wrap_future(reply)
+
+
+def _size_of(event: Event) -> int:
+    body = event.page.body if isinstance(event, Tried | Refreshed) else None
+    return len(body or b"") + _BYTES_AN_EVENT
 
 
 @contextmanager

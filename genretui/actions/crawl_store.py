@@ -1,38 +1,96 @@
 """Writes a crawl's events to a library that the user may be editing meanwhile."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from genretui.actions.crawl_inbox import Parcel
+from genretui.core.crawling import StoredPage
 from genretui.core.names import artist_key
-from genretui.core.pages import Origin, Outcome
-from genretui.crawl.jobs import Event, Finished, LookedUp, Notice, Refreshed, Tried
-from genretui.library.bodies import Packed
+from genretui.core.pages import Extraction, Origin, Outcome, Page
+from genretui.core.urls import masked
+from genretui.crawl.jobs import Event, Finished, LookedUp, Mistaken, Notice, Refreshed, Tried
+from genretui.library.bodies import Packed, Packer
 from genretui.library.crawl_state import CrawlState
 from genretui.library.lookups import Lookups
 from genretui.library.store import Library
 
+if TYPE_CHECKING:
+    from genretui.analysis.texts import PageTexts
+
+_METHOD = "auto"
+"""By which the spider extracts the pages that it judges."""
+_SKETCHES = "sketches "
+_SKETCHES_AT_ONCE = 50
+"""Progress is reported, and a stop is heeded, between such batches."""
+
 
 class CrawlStore:
     def __init__(self, library: Library) -> None:
+        self.departed: dict[int, str | None] = {}
+        """The new names of renamed artists, and None for removed ones."""
         self._library = library
         self._state = CrawlState(library.database)
         self._lookups = Lookups(library.database)
-        self._gained: dict[int, str] = {}
-        self.departed: dict[int, str | None] = {}
-        """The new names of renamed artists, and None for removed ones."""
-        self.unjudged: list[int] | None = None
-        """Once it is a list, collects the ids of the pages that are stored without a verdict."""
+        self._packer = Packer()
+        self._changed: dict[int, str] = {}
+        self._extracted: dict[str, Extraction] = {}
+        self._unsketched: list[StoredPage] | None = None
 
-    def write(self, parcels: Sequence[Parcel]) -> list[str | None]:
+    def write(self, events: Sequence[Event]) -> list[str | None]:
         """In one transaction. Gives each event's artist by its present name, if it was stored."""
-        packed = [parcel.packing.result() if parcel.packing else None for parcel in parcels]
+        bodies = (x.page.body if isinstance(x, Tried | Refreshed) else None for x in events)
+        packed = [self._packer.pack(body) if body else None for body in bodies]
         with self._library.transaction():
-            return list(map(self._write_one, (parcel.event for parcel in parcels), packed))
+            artists = list(map(self._write_one, events, packed))
+        if self._extracted:
+            self._texts.put(self._extracted)
+            self._extracted = {}
+        return artists
 
     def new_counts(self) -> dict[str, int]:
-        """Pages held, for the artists that have gained one since the last call."""
-        gained, self._gained = self._gained, {}
-        return {name: self._state.held(artist_id) for artist_id, name in gained.items()}
+        """Pages held, for the artists whose count has changed since the last call."""
+        changed, self._changed = self._changed, {}
+        return {name: self._state.held(artist_id) for artist_id, name in changed.items()}
+
+    def page(self, url: str) -> Page | None:
+        """None unless its body is stored."""
+        page_id = self._library.pages.find(url)
+        page = self._library.pages.get(page_id) if page_id else None
+        return page if page and page.body is not None else None
+
+    def next_sketches(self) -> list[tuple[StoredPage, bytes]]:
+        """A batch of the pages that the spider has not yet seen; empty once there are none."""
+        from genretui.crawl.quality.duplicates import sketch_of
+
+        if self._unsketched is None:
+            self._unsketched = self._state.stored_pages()
+        batch = self._unsketched[:_SKETCHES_AT_ONCE]
+        del self._unsketched[:_SKETCHES_AT_ONCE]
+        cache, kind = self._library.cache, self._sketch_kind
+        cached = {page.page_key: cache.get(kind, page.page_key) for page in batch}
+        missing = [key for key, found in cached.items() if found is None and self._state.has(key)]
+        texts = self._texts.get(missing)
+        made = {key: sketch_of(text.text) for key, text in zip(missing, texts, strict=True)}
+        cache.put_many(kind, made)
+        return [(page, cached[page.page_key] or made.get(page.page_key, b"")) for page in batch]
+
+    @cached_property
+    def _texts(self) -> "PageTexts":
+        from genretui.analysis.texts import PageTexts  # Given URLs alone do without its cost.
+
+        return PageTexts(self._library, _METHOD)
+
+    @cached_property
+    def _sketch_kind(self) -> str:
+        """Of the present code. What other versions left is cleared away."""
+        from genretui.analysis.caching import code_key, extraction_key
+
+        rules = code_key("crawl/quality/duplicates.py", "crawl/vocabulary.py")
+        cache, kind = self._library.cache, f"{_SKETCHES}{rules} {extraction_key()}"
+        for old in set(cache.kinds(_SKETCHES)) - {kind}:
+            cache.discard(old, cache.keys(old))
+        return kind
 
     def _write_one(self, event: Event, packed: Packed | None) -> str | None:
         if isinstance(event, Notice | Finished):
@@ -45,17 +103,20 @@ class CrawlStore:
             return None
         match event:
             case LookedUp():
-                self._lookups.put(artist_id, event.source, event.finding)
+                self._lookups.put(artist_id, event.source, event.result)
+            case Mistaken():
+                self._state.reject_found(artist_id, "about a namesake")
+                self._changed[artist_id] = name
             case Refreshed(outcome=Outcome.KEPT):
                 self._note_unjudged(self._library.pages.store(event.page, packed))
             case Tried():
                 self._write_page(event, packed, name)
         return name
 
-    def _is_wanted(self, event: Tried | Refreshed | LookedUp) -> bool:
+    def _is_wanted(self, event: Tried | Refreshed | LookedUp | Mistaken) -> bool:
         """What was found under an old name is not, and the user's edits always stand."""
         same_artist = event.job.artist_id not in self.departed
-        if isinstance(event, LookedUp):
+        if isinstance(event, LookedUp | Mistaken):
             return same_artist
         standing = self._state.standing(event.job.artist_id, event.page.url)
         if isinstance(event, Refreshed):
@@ -70,14 +131,20 @@ class CrawlStore:
         return event.origin is Origin.GIVEN or (same_artist and origin is not Origin.GIVEN)
 
     def _write_page(self, event: Tried, packed: Packed | None, name: str) -> None:
-        pages, artist_id = self._library.pages, event.job.artist_id
-        page_id = pages.store(event.page, packed)
-        pages.link(artist_id, page_id, event.origin, event.outcome, event.reason, event.source)
+        pages, artist_id, page = self._library.pages, event.job.artist_id, event.page
+        if event.outcome is Outcome.REJECTED and self._state.is_held(page.url):
+            # Such as a namesake's article: only a refresh, with its checks, may replace it.
+            page, packed = replace(page, body=None), None
+        page_id = pages.store(page, packed)
+        reason, source = masked(event.reason), masked(event.source)
+        pages.link(artist_id, page_id, event.origin, event.outcome, reason, source)
         if event.outcome is Outcome.KEPT:
-            self._gained[artist_id] = name
+            self._changed[artist_id] = name
             if event.origin is Origin.GIVEN:
                 self._note_unjudged(page_id)
+            if event.extraction and packed:
+                self._extracted[packed.digest + page.content_type] = event.extraction
 
     def _note_unjudged(self, page_id: int) -> None:
-        if self.unjudged is not None:
-            self.unjudged.append(page_id)
+        if self._unsketched is not None:
+            self._unsketched += self._state.stored_pages(page_id)

@@ -6,11 +6,11 @@ imported or restored from a dump, and they go when the page is dropped.
 
 from collections import defaultdict
 from collections.abc import Iterable
-from hashlib import sha256
-from importlib.resources import files
+from contextlib import suppress
 
+from genretui.analysis.caching import extraction_key
 from genretui.core.crawling import StatedGenre
-from genretui.core.errors import UnreadablePageError
+from genretui.core.errors import LibraryError, UnreadablePageError
 from genretui.core.pages import Origin
 from genretui.core.urls import masked
 from genretui.library.bodies import unpack
@@ -30,8 +30,9 @@ def stated_genres(
     Infoboxes come first, then other sources, each in its own order. The articles of albums and
     songs count only where the artist's own pages state nothing.
     """
-    pages = CrawlState(library.database).wiki_pages(artist_id)
-    genres = _infobox_genres(library, {key for _, _, key, _ in pages})
+    state = CrawlState(library.database)
+    pages = state.wiki_pages(artist_id)
+    genres = _infobox_genres(library, {key for _, _, key, _ in pages}) if pages else {}
     own: defaultdict[str, list[StatedGenre]] = defaultdict(list)
     of_releases: defaultdict[str, list[StatedGenre]] = defaultdict(list)
     for name, origin, key, source in pages:
@@ -39,9 +40,9 @@ def stated_genres(
         for genre in genres[key]:
             found[name].append(StatedGenre(genre, masked(source)))
     stated = of_releases | own
-    for _, name, result in Lookups(library.database).all(artist_id):
-        for genre in result.genres:
-            stated[name].append(StatedGenre(genre, masked(result.record or "")))
+    for id_, name, result in Lookups(library.database).all(artist_id):
+        if result.genres and result.record and not state.has_dropped(id_, result.record):
+            stated[name] += (StatedGenre(genre, masked(result.record)) for genre in result.genres)
     return {name: tuple(dict.fromkeys(found)) for name, found in stated.items()}
 
 
@@ -64,14 +65,14 @@ def genres_of_page(body: bytes, content_type: str) -> list[str]:
 
 def _infobox_genres(library: Library, page_keys: Iterable[str]) -> dict[str, list[str]]:
     """By page key, from the cache as far as it goes."""
-    rules = files("genretui").joinpath("extract", "infobox.py").read_bytes()
-    cache, kind = library.cache, _CACHE_PREFIX + sha256(rules).hexdigest()[:16]
+    cache, kind = library.cache, _CACHE_PREFIX + extraction_key()
     lines, fresh = {}, {}
     for key in page_keys:
         if (value := cache.get(kind, key)) is None:
             digest, content_type = split_page_key(key)
-            packed = library.bodies.packed(digest)
-            genres = genres_of_page(unpack(packed), content_type) if packed else []
+            packed, genres = library.bodies.packed(digest), []
+            with suppress(LibraryError):  # Reading its text names a damaged page.
+                genres = genres_of_page(unpack(packed), content_type) if packed else []
             value = fresh[key] = "\n".join(genres).encode(errors="replace")
         lines[key] = value.decode().splitlines()
     if fresh:

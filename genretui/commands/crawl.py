@@ -2,19 +2,23 @@
 
 import shlex
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import timedelta
+from typing import Any
 
 import click
 
-from genretui.actions import crawling
+from genretui.actions import contact, crawling
 from genretui.commands.common import json_option, open_library, print_json, say
 from genretui.commands.flags import record_flags
-from genretui.core.crawling import Ambiguity, CrawlProgress, Twins
+from genretui.core.crawling import KEPT_OLD, UNCHANGED, UPDATED, Ambiguity, CrawlProgress
+from genretui.core.errors import GenretuiError
+from genretui.core.names import artist_key, printable
 from genretui.core.pages import Outcome
-from genretui.core.settings import CrawlSettings
+from genretui.core.settings import CrawlSettings, checked_contact
+from genretui.library.store import Library
 
 _OUTCOMES = {
     Outcome.KEPT: "kept",
@@ -23,6 +27,12 @@ _OUTCOMES = {
     Outcome.FAILED: "failed",
     Outcome.RETRY: "left for the next crawl",
 }
+_REFRESHED = {
+    UPDATED: "updated",
+    UNCHANGED: "unchanged",
+    KEPT_OLD: "left as they were, since no good new version came",
+}
+_MOST_NAMES = 30
 
 
 @click.command()
@@ -32,32 +42,61 @@ _OUTCOMES = {
 def crawl(artists: tuple[str, ...], as_json: bool, settings: CrawlSettings) -> None:
     """Fetch the given URLs, then find more pages for each artist."""
     library = open_library()
-    if sys.stderr.isatty() and not settings.contact and crawling.leaves_loopback(library, settings):
-        say("Wikipedia and other sites like to know who is crawling: give --contact.")
-    with _listener() as on_progress:
-        end = crawling.crawl(library, settings, artists, on_progress)
-    ambiguous, twins, missing = (
-        crawling.ambiguities(library),
-        crawling.twins(library),
-        crawling.not_found(library),
-    )
+    noted_before = crawling.namesakes(library)
+    end = run_crawl(library, settings, artists)
     if as_json:
-        print_json(
-            {
-                "outcomes": {outcome.value: end.outcomes.get(outcome, 0) for outcome in _OUTCOMES},
-                "ambiguous": [asdict(ambiguity) for ambiguity in ambiguous],
-                "twins": [asdict(pair) for pair in twins],
-                "not_found": missing,
-                "stopped": end.stopped,
-                "offline": end.offline,
-            }
-        )
-    elif not end.offline:
-        _summarise(end, missing, twins)
-        for ambiguity in ambiguous:
-            say_choices(ambiguity)
-    if end.stopped or end.offline:
+        print_json(_as_json(library, end))
+    elif not end.problem:
+        _summarise(end)
+        say_questions(library)
+        _say_namesakes([x.artist for x in crawling.namesakes(library) if x not in noted_before])
+    if end.stopped or end.problem:
         sys.exit(1)
+
+
+def run_crawl(library: Library, settings: CrawlSettings, artists: Sequence[str]) -> CrawlProgress:
+    """Ask for the contact if need be, then crawl with progress and notices on stderr."""
+    is_new = settings.contact and _was_typed("contact")
+    if _is_interactive() and crawling.needs_contact(library, settings, artists):
+        settings, is_new = replace(settings, contact=_ask_for_contact()), True
+    if is_new and contact.remember_contact(settings.contact or ""):
+        say(f"Your contact is remembered in {contact.contact_path()}.")
+    with _listener() as on_progress:
+        return crawling.crawl(library, settings, artists, on_progress)
+
+
+def say_questions(library: Library, artists: Collection[str] = ()) -> None:
+    """What crawls have left for the user, for these artists or all, and how to settle each."""
+    keys = set(map(artist_key, artists))
+
+    def is_meant(name: str) -> bool:
+        return not keys or artist_key(name) in keys
+
+    if missing := list(filter(is_meant, crawling.not_found(library))):
+        say("")
+        say(f"No musician was found for: {'; '.join(missing)}.")
+        say("Check the spelling, give a URL with `genretui add NAME --url URL`, or use --search.")
+    if waiting := list(filter(is_meant, crawling.not_asked(library))):
+        say("")
+        say(f"A source could not be asked about: {_some(waiting)}. The next crawl asks again.")
+    duplicates = crawling.duplicate_artists(library)
+    for other in crawling.read_as(library):
+        if is_meant(other.artist):
+            say("")
+            say(f"“{other.artist}” was read as “{other.title}”.")
+            if not any(other.artist in group.artists for group in duplicates):
+                say("If that is another act, drop what was found, starting with:")
+                say(f"    {_command('pages', [other.artist], '--drop', other.url)}")
+    for group in duplicates:
+        if any(map(is_meant, group.artists)):
+            first, *others = group.artists
+            say("")
+            say(f"{' and '.join(f'“{x}”' for x in group.artists)} lead to {group.url}. To merge:")
+            for name in others:
+                say(f"    {_command('merge', [name, first])}")
+    for ambiguity in crawling.ambiguities(library):
+        if is_meant(ambiguity.artist):
+            say_choices(ambiguity)
 
 
 def say_choices(ambiguity: Ambiguity) -> None:
@@ -68,23 +107,73 @@ def say_choices(ambiguity: Ambiguity) -> None:
         say(f"    {_command('add', [ambiguity.artist], '--url', choice.url)}")
 
 
-def _summarise(end: CrawlProgress, missing: Sequence[str], twins: Sequence[Twins]) -> None:
-    counts = _counts(end)
+def say_namesakes_of(library: Library, artist: str) -> None:
+    for note in crawling.namesakes(library):
+        if artist_key(note.artist) == artist_key(artist):
+            say("")
+            say(f"“{note.artist}” was taken to be {note.url}. If you mean another, give its URL:")
+            for url in note.others:
+                say(f"    {_command('add', [note.artist], '--url', url)}")
+
+
+def _say_namesakes(artists: Sequence[str]) -> None:
+    if artists:
+        say("")
+        say(f"Other musicians share the name of: {_some(artists)}.")
+        say("`genretui pages ARTIST` shows which one was taken, and how to choose another.")
+
+
+def _as_json(library: Library, end: CrawlProgress) -> dict[str, object]:
+    return {
+        "outcomes": {outcome.value: end.outcomes.get(outcome, 0) for outcome in _OUTCOMES},
+        "refreshed": {key: end.refreshed.get(key, 0) for key in _REFRESHED},
+        "ambiguous": list(map(asdict, crawling.ambiguities(library))),
+        "twins": list(map(asdict, crawling.duplicate_artists(library))),
+        "read_as": list(map(asdict, crawling.read_as(library))),
+        "namesakes": list(map(asdict, crawling.namesakes(library))),
+        "not_found": crawling.not_found(library),
+        "not_asked": list(crawling.not_asked(library)),
+        "stopped": end.stopped,
+        "offline": end.offline,
+        "problem": end.problem,
+    }
+
+
+def _summarise(end: CrawlProgress) -> None:
+    counts = _counts(end.outcomes, _OUTCOMES)
     say(f"Pages: {counts}." if counts else "Nothing was fetched.")
+    if end.refreshed:
+        say(f"Stored pages: {_counts(end.refreshed, _REFRESHED)}.")
     if end.stopped:
         say("Stopped. The next crawl goes on from here.")
     elif set(end.outcomes) - {Outcome.KEPT}:
         say("`genretui pages ARTIST` gives the reasons.")
-    if missing:
-        say("")
-        say(f"No musician was found for: {'; '.join(missing)}.")
-        say("Check the spelling, give a URL with `genretui add NAME --url URL`, or use --search.")
-    for pair in twins:
-        first, *others = pair.artists
-        say("")
-        say(f"{' and '.join(f'“{name}”' for name in pair.artists)} lead to {pair.url}. To merge:")
-        for other in others:
-            say(f"    {_command('merge', [other, first])}")
+
+
+def _some(names: Sequence[str]) -> str:
+    rest = len(names) - _MOST_NAMES
+    return "; ".join(names[:_MOST_NAMES]) + (f"; and {rest:,} more" if rest > 0 else "")
+
+
+def _is_interactive() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
+
+
+def _was_typed(option: str) -> bool:
+    source = click.get_current_context().get_parameter_source(option)
+    return source is click.core.ParameterSource.COMMANDLINE
+
+
+def _ask_for_contact() -> str:
+    def checked(typed: str) -> str:
+        try:
+            return checked_contact(typed)
+        except GenretuiError as error:
+            raise click.BadParameter(printable(str(error))) from error
+
+    say(contact.WHY)
+    typed: str = click.prompt("Contact", value_proc=checked, err=True)
+    return typed
 
 
 def _command(name: str, artists: Sequence[str], *options: str) -> str:
@@ -97,11 +186,8 @@ def _command(name: str, artists: Sequence[str], *options: str) -> str:
     return shlex.join(["genretui", *library, name, *rest])
 
 
-def _counts(progress: CrawlProgress) -> str:
-    counts = progress.outcomes
-    return ", ".join(
-        f"{counts[key]:,} {words}" for key, words in _OUTCOMES.items() if key in counts
-    )
+def _counts(counts: Mapping[Any, int], words: Mapping[Any, str]) -> str:
+    return ", ".join(f"{counts[key]:,} {word}" for key, word in words.items() if key in counts)
 
 
 @contextmanager
@@ -120,7 +206,12 @@ def _listener() -> Iterator[Callable[[CrawlProgress], None]]:
 
     from genretui.report.text import plain
 
-    columns = ("Crawling", BarColumn(20), MofNCompleteColumn(), TextColumn("{task.description}"))
+    columns = (
+        "Crawling",
+        BarColumn(20),
+        MofNCompleteColumn(),
+        TextColumn("{task.description}", markup=False),
+    )
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=None)
 
@@ -137,4 +228,6 @@ def _pace(progress: CrawlProgress) -> str:
     if progress.seconds_left is None:
         return "starting"
     left = timedelta(seconds=round(progress.seconds_left))
+    if progress.slowest:
+        return f"about {left} left, as {progress.slowest}"
     return f"{progress.rate:.1f} pages/s, about {left} left"

@@ -33,6 +33,7 @@ _COMMANDS = {
     "redo": "history:redo",
     "history": "history:history",
     "crawl": "crawl:crawl",
+    "doctor": "doctor:doctor",
     "extract": "extract:extract",
     "tokens": "tokens:tokens",
     "method": "method:method",

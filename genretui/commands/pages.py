@@ -6,15 +6,14 @@ from urllib.parse import unquote
 
 import click
 
-from genretui import api
 from genretui.actions import edits
 from genretui.analysis.stated import stated_genres
 from genretui.commands.common import json_option, open_library, print_json, say, show
-from genretui.commands.crawl import say_choices
+from genretui.commands.crawl import say_namesakes_of, say_questions
 from genretui.core.errors import NotFoundError
-from genretui.core.names import artist_key
 from genretui.core.pages import PageLink
 from genretui.core.urls import checked_url, masked
+from genretui.library.lookups import Lookups
 from genretui.library.store import Library
 
 
@@ -33,9 +32,7 @@ def pages(artist: str, unwanted: tuple[str, ...], as_json: bool) -> None:
     library = open_library()
     artist_id = library.artists.id_of(artist)
     if unwanted:
-        links = library.pages.links(artist_id)
-        page_ids = {link.page_id: None for typed in unwanted for link in _meant(typed, links)}
-        say(edits.drop_pages(library, artist, page_ids))
+        say(_drop(library, artist, unwanted))
     links = library.pages.links(artist_id)
     if as_json:
         print_json([_as_json(number, link) for number, link in enumerate(links, 1)])
@@ -44,9 +41,21 @@ def pages(artist: str, unwanted: tuple[str, ...], as_json: bool) -> None:
     else:
         say(f"“{artist}” has no pages yet. `genretui crawl` finds some.")
     _say_stated(library, artist_id)
-    for ambiguity in api.ambiguities(library):
-        if artist_key(ambiguity.artist) == artist_key(artist):
-            say_choices(ambiguity)
+    say_namesakes_of(library, artist)
+    say_questions(library, [artist])
+
+
+def _drop(library: Library, artist: str, unwanted: Sequence[str]) -> str:
+    """A record at MusicBrainz is no page, but dropping its URL drops the genres that it states."""
+    artist_id = library.artists.id_of(artist)
+    records = {result.record for result in Lookups(library.database).of(artist_id).values()}
+    with library.undoable("") as edit:
+        for url in records.intersection(unwanted):
+            library.pages.give_url(artist_id, url or "")
+        links = library.pages.links(artist_id)
+        page_ids = {link.page_id: None for typed in unwanted for link in _meant(typed, links)}
+        edit.description = edits.drop_pages(library, artist, page_ids)
+    return edit.description
 
 
 def _say_stated(library: Library, artist_id: int) -> None:

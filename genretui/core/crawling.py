@@ -8,6 +8,11 @@ from typing import Any, Self
 from genretui.core.errors import InputError
 from genretui.core.pages import Outcome
 
+# What a refresh did with a stored page.
+UPDATED, UNCHANGED, KEPT_OLD = "updated", "unchanged", "kept_old"
+NOT_ASKED = "not asked"
+"""In place of a source's URL: the look-up whose `error` says why some source gave no answer."""
+
 
 @dataclass(frozen=True)
 class Visit:
@@ -30,6 +35,8 @@ class CrawlProgress:
     rate: float = 0.0
     """Pages a second, lately."""
     seconds_left: float | None = None
+    slowest: str | None = None
+    """Why it takes that long, where one host's `Crawl-delay` is the cause."""
     outcomes: Mapping[Outcome, int] = field(default_factory=dict)
     """Totals for this crawl."""
     visits: tuple[Visit, ...] = ()
@@ -38,6 +45,10 @@ class CrawlProgress:
     """Pages now held, for the artists whose count changed since the last report."""
     notices: tuple[str, ...] = ()
     """Since the last report, such as a host that asked for a pause."""
+    refreshed: Mapping[str, int] = field(default_factory=dict)
+    """Stored pages that were checked, by `UPDATED`, `UNCHANGED` and `KEPT_OLD`."""
+    problem: str | None = None
+    """Why the crawl failed as a whole, with the cure: no name could be looked up."""
     stopped: bool = False
     """The crawl ended early, on request."""
     offline: bool = False
@@ -69,7 +80,7 @@ class Ambiguity:
 
 
 @dataclass(frozen=True)
-class Twins:
+class DuplicateArtists:
     """Names that lead to one article, and so may be one artist."""
 
     artists: tuple[str, ...]
@@ -77,30 +88,74 @@ class Twins:
 
 
 @dataclass(frozen=True)
+class ReadAs:
+    """An artist whose name led only to another act."""
+
+    artist: str
+    title: str
+    """That act's name."""
+    url: str
+
+
+@dataclass(frozen=True)
+class Namesakes:
+    """An artist that was taken to be one musician, although there are others of its name."""
+
+    artist: str
+    url: str
+    others: tuple[str, ...]
+    """The URLs of their articles."""
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user's audio files say of an artist, besides its name."""
+
+    musicbrainz_id: str | None = None
+    albums: tuple[str, ...] = ()
+    tracks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class LookupResult:
-    """What a wiki or a search engine said of a name. Empty if it knew of no such musician."""
+    """What one source said of a name. Empty if it knew of no such musician."""
 
     article: str | None = None
     """The URL under which the artist's article is stored."""
     canonical: str | None = None
     """That article's own URL, whichever title led to it."""
-    choices: tuple[Choice, ...] = ()
-    """The musicians who share the name."""
-    given: tuple[str, ...] = ()
-    """The URLs that the user had given by then. A later one settles the choice."""
+    record: str | None = None
+    """The URL at which a person can read what a catalogue says of the artist."""
+    item: str | None = None
+    """The artist's id at Wikidata."""
     results: tuple[str, ...] = ()
-    """From a search engine, best first."""
+    """The URLs that the source offers, best first."""
     genres: tuple[str, ...] = ()
     """As the source states them, best first."""
-    record: str | None = None
-    """The URL at which a person can read what the source says of the artist."""
+    choices: tuple[Choice, ...] = ()
+    """The musicians who share the name, where nothing tells which is meant."""
+    namesakes: tuple[str, ...] = ()
+    """The URLs of the other musicians of the name, where something does."""
+    credit: str | None = None
+    """The name that was found in place of a credit or a sort name."""
+    read_as: str | None = None
+    """The act that the name led to, where that may be another than the one meant."""
+    error: str | None = None
+    # What the result was based on. It is out of date once there is more to go on.
+    given: tuple[str, ...] = ()
+    """The URLs that the user had given."""
+    musicbrainz_id: str | None = None
+    works: str | None = None
+    """A digest of the titles in the user's files."""
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self))
+        return json.dumps(
+            {name: value for name, value in asdict(self).items() if value or name == "choices"}
+        )
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        """Fields that later versions added may be missing."""
+        """Empty fields may be missing, except `choices`, by which a look-up is known."""
         try:
             stored = json.loads(text)
             choices = tuple(Choice(*_texts(list(one.values()))) for one in stored.pop("choices"))

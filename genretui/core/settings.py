@@ -18,6 +18,10 @@ INPUTS = ("tfidf", "counts")
 LOSSES = ("mse", "bce", "nll", "mistakes")
 OPTIMISERS = ("newton", "gd", "sgd", "minibatch", "momentum", "adam")
 DEFAULT_WIKI = "https://en.wikipedia.org/wiki/"
+DEFAULT_MUSICBRAINZ = "https://musicbrainz.org/ws/2/"
+DEFAULT_WIKIDATA = "https://www.wikidata.org/wiki/"
+OFF = "off"
+_CONTACT = re.compile(r"\S@[^\s@]+\.\w|https?://\w|\w\.[^\W\d_]{2,}(/|$|[\s)>,;])")
 
 
 @dataclass(frozen=True)
@@ -97,6 +101,18 @@ def _folds(count: int) -> int:
     if count == 1:
         raise OptionError("Use at least 2, or 0 for leave-one-out.")
     return count
+
+
+def checked_contact(typed: str) -> str:
+    """On one line. It may have a name beside the address."""
+    contact = " ".join(typed.split())
+    if not _CONTACT.search(contact) or len(contact) > 200:
+        raise OptionError(f"“{contact[:50]}” is not an e-mail address or a URL.")
+    return contact
+
+
+def _url_or_off(typed: str) -> str:
+    return OFF if typed.strip().lower() == OFF else checked_url(typed)
 
 
 _OWN = "each model's own"
@@ -270,6 +286,28 @@ class CrawlSettings(Options):
             envvar="GENRETUI_WIKI",
         ),
     ] = field(default_factory=lambda: os.environ.get("GENRETUI_WIKI") or DEFAULT_WIKI)
+    musicbrainz: Annotated[
+        str | None,
+        Option(
+            "MusicBrainz",
+            "The prefix of its web service, or off. By default it is asked only with a Wikipedia.",
+            "with a Wikipedia",
+            check=_url_or_off,
+            metavar="URL",
+            envvar="GENRETUI_MUSICBRAINZ",
+        ),
+    ] = field(default_factory=lambda: os.environ.get("GENRETUI_MUSICBRAINZ") or None)
+    wikidata: Annotated[
+        str | None,
+        Option(
+            "Wikidata",
+            "The prefix of its pages, or off. By default it is asked only with a Wikipedia.",
+            "with a Wikipedia",
+            check=_url_or_off,
+            metavar="URL",
+            envvar="GENRETUI_WIKIDATA",
+        ),
+    ] = field(default_factory=lambda: os.environ.get("GENRETUI_WIKIDATA") or None)
     search: Annotated[
         str | None,
         Option(
@@ -283,7 +321,8 @@ class CrawlSettings(Options):
         str | None,
         Option(
             "Contact",
-            "Your e-mail address or site, sent in the User-Agent. Wikipedia asks for one.",
+            "Your e-mail address or site, which Wikipedia requires. It is remembered.",
+            check=lambda typed: checked_contact(typed) if typed.strip() else None,
             envvar="GENRETUI_CONTACT",
         ),
     ] = None

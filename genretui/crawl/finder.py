@@ -1,38 +1,39 @@
-"""Finds an artist's pages: its article, then what that leads to, or else a search's results."""
+"""Finds an artist's pages: asks each source in turn, then follows the links that they offer."""
 
 import asyncio
-from collections import defaultdict, deque
-from dataclasses import dataclass
+from collections import Counter, defaultdict, deque
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from weakref import WeakValueDictionary
 
-from genretui.core.crawling import LookupResult
-from genretui.core.pages import Origin, Outcome, Page, PageLink
+from genretui.core.crawling import NOT_ASKED, LookupResult
+from genretui.core.names import artist_key
+from genretui.core.pages import Origin, Outcome, Page
 from genretui.core.settings import CrawlSettings
-from genretui.crawl.http.errors import FetchError
+from genretui.crawl.http.errors import FetchError, NoAnswerError
 from genretui.crawl.http.fetcher import Fetched, Fetcher
-from genretui.crawl.http.hosts import host_of
-from genretui.crawl.jobs import History, Job, Keeper, LookedUp, Tried
-from genretui.crawl.names import Names
-from genretui.crawl.quality import relevance as judging
+from genretui.crawl.http.hosts import CONNECTIONS_A_HOST, address_of, host_of
+from genretui.crawl.jobs import BY_USER, Archive, Emit, Job, Link, LookedUp, Mistaken, Notice, Tried
+from genretui.crawl.names import Names, split_title
+from genretui.crawl.quality import relevance
 from genretui.crawl.quality.duplicates import DuplicateFilter
-from genretui.crawl.quality.reading import off_loop, read
-from genretui.crawl.sources.search import search
-from genretui.crawl.sources.wiki.articles import (
-    Articles,
-    UndecidedError,
-    addresses_of,
-    read_article,
-)
-from genretui.crawl.sources.wiki.links import Candidate, address_of, candidates_in, spread
-from genretui.crawl.sources.wiki.namesakes import Article
+from genretui.crawl.quality.relevance import PageText, Topic, off_loop
+from genretui.crawl.sources.links import Candidate, spread
+from genretui.crawl.sources.registry import sources_for
+from genretui.crawl.sources.source import Context, Inquiry, Source, addresses_of
+from genretui.crawl.sources.wiki.article import Article, not_their_release, read_article
+from genretui.crawl.sources.wiki.links import candidates_in
 from genretui.crawl.sources.wiki.titles import Wiki
 from genretui.crawl.vocabulary import MUSIC, folded
 
 _LOOKUPS_AT_ONCE = 16
-_TRAILS_AT_ONCE = 200
+"""At each source, so that a slow one holds up no other."""
+_FRONTIERS_AT_ONCE = 200
 _TRIES_A_PAGE = 6
 _FEWEST_TRIES = 40
-_SEARCH_FAILURES_IN_A_ROW = 3
+_FAILURES_IN_A_ROW = 5
+"""After that many, a source or a host is left alone for the rest of the crawl."""
+_REFUSALS = (401, 403, 451)
 
 
 @dataclass(frozen=True)
@@ -40,100 +41,160 @@ class Frontier:
     """Where an artist's further pages may be."""
 
     job: Job
-    topic: judging.Topic
+    topic: Topic
     candidates: list[Candidate]
-    source: str
-    """The article or the search engine that led to them."""
     wiki: Wiki | None = None
+    borrowed: Page | None = None
+    """An article under another title. It waits in case an artist of that very name wants it."""
+    borrowed_from: str = ""
+    """The page that led to that article."""
+    is_credit: bool = False
+    """The name is a credit, and the article is its lead artist's."""
+
+
+@dataclass
+class _Health:
+    """How a source has fared in this crawl."""
+
+    name: str
+    trouble: str | None = None
+    failures_in_a_row: int = 0
+    places: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_LOOKUPS_AT_ONCE))
 
 
 class Finder:
     def __init__(
-        self, settings: CrawlSettings, fetcher: Fetcher, keeper: Keeper, wiki_trouble: str | None
+        self,
+        settings: CrawlSettings,
+        fetcher: Fetcher,
+        archive: Archive,
+        emit: Emit,
+        departed: Mapping[int, str | None],
     ) -> None:
-        self.articles = Articles(settings, fetcher, keeper, wiki_trouble)
-        self.search_trouble: str | None = None
         self._settings = settings
         self._fetcher = fetcher
-        self._keeper = keeper
-        self._duplicates = DuplicateFilter(keeper)
-        self._most_tries = max(_FEWEST_TRIES, _TRIES_A_PAGE * settings.pages)
-        self._starting = asyncio.Semaphore(_LOOKUPS_AT_ONCE)
-        self._following = asyncio.Semaphore(_TRAILS_AT_ONCE)
+        self._archive = archive
+        self._emit = emit
+        self._departed = departed
+        self._sources = sources_for(Context(settings, fetcher, emit, archive.page))
+        self._health = {source.url: _Health(source.name) for source in self._sources}
+        self._duplicates = DuplicateFilter(archive, emit)
+        self._following = asyncio.Semaphore(_FRONTIERS_AT_ONCE)
         self._url_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._search_failures = 0
+        self._refusals: Counter[str] = Counter()
+        self._host_places = defaultdict[str, asyncio.Semaphore](
+            lambda: asyncio.Semaphore(CONNECTIONS_A_HOST)
+        )
+        self._got_an_answer = False
+        self._left_without_a_page = False
 
-    async def start(self, job: Job) -> Frontier | None:
-        """Get the artist its article, or else its search results."""
-        async with self._starting:
-            if self._keeper.has_left(job):
-                return None
-            history = await self._keeper.history(job)
-            try:
-                found = await self.articles.of(job, history)
-            except UndecidedError:
-                return None
-            if found is None:
-                return await self._search(job, history)
-            article, source = found
-            if not await self._take_article(job, history, article, source):
-                return None
-            return await off_loop(self._frontier_from, job, article)
+    async def look_up(self, job: Job) -> Frontier | None:
+        """Ask the sources, and store the artist's article if they lead to one."""
+        inquiry = Inquiry(job, self._settings)
+        for source in self._sources:
+            await self._ask(source, inquiry)
+        if job.artist_id in self._departed:
+            return None
+        await self._note_failures(inquiry)
+        if inquiry.was_mistaken:
+            await self._emit(Mistaken(job))
+            self._duplicates.forget_found(job)
+            job = _without_found_pages(job)
+        return await self._frontier(job, inquiry)
 
     async def follow(self, frontier: Frontier) -> None:
-        """One seeker for each missing page, so that none is fetched in excess."""
+        """One task for each missing page, so that none is fetched in excess."""
         async with self._following:
-            history = await self._keeper.history(frontier.job)
-            settled = addresses_of([link for link in history.links if self._is_settled(link)])
+            job = frontier.job
+            if frontier.borrowed:
+                job = await self._take_article(job, frontier.borrowed, frontier)
+                if self._duplicates.has_other_holder(job, frontier.borrowed):
+                    return  # The two artists would only split the article's links between them.
+            settled = addresses_of(link for link in job.links if self._is_settled(link))
             queue = deque(one for one in frontier.candidates if address_of(one.url) not in settled)
             # With one place each in a host's queue, the artists take turns.
             places: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-            async with asyncio.TaskGroup() as seekers:
-                for _ in range(min(self._settings.pages - history.held, len(queue))):
-                    seekers.create_task(self._seek(frontier, queue, places))
+            async with asyncio.TaskGroup() as tasks:
+                for _ in range(min(self._settings.pages - job.held, len(queue))):
+                    tasks.create_task(self._find_one(frontier, queue, places))
 
-    async def _take_article(
-        self, job: Job, history: History, article: Article, source: str
-    ) -> bool:
-        """False if another artist holds it: the two would only split its links between them."""
-        page = article.page
-        if any(link.url == page.url and link.outcome is Outcome.KEPT for link in history.links):
-            return True
-        sketch = (await off_loop(read, page)).sketch
-        original = await self._duplicates.admit(job, page, sketch, Origin.ARTICLE, source)
-        return original is None or (original.artist_id == job.artist_id and not original.dropped)
+    def notices(self) -> list[Notice]:
+        """One for each source that failed."""
+        failed = self._left_without_a_page and not self._got_an_answer
+        return [
+            Notice(
+                f"{'No' if failed else 'Not every'} name could be looked up at {url}: "
+                f"{health.trouble}.",
+                is_problem=failed,
+            )
+            for url, health in self._health.items()
+            if health.trouble
+        ]
 
-    def _frontier_from(self, job: Job, article: Article) -> Frontier:
-        structure, url = article.structure, article.page.url or ""
-        wiki = self.articles.wiki_of(article.canonical) or Wiki(self._settings.wiki)
-        names = Names([job.name, structure.title])
-        candidates = candidates_in(structure, wiki, names)[: self._most_tries]
-        topic = judging.Topic(names, in_known_language=bool(MUSIC.search(folded(structure.lead))))
-        return Frontier(job, topic, candidates, url, wiki)
-
-    async def _search(self, job: Job, history: History) -> Frontier | None:
-        if not (endpoint := self._settings.search):
-            return None
-        finding = history.findings.get(endpoint)
-        if finding is None or self._settings.retry or self._settings.refresh:
-            if self._search_failures >= _SEARCH_FAILURES_IN_A_ROW:
-                return None
+    async def _ask(self, source: Source, inquiry: Inquiry) -> None:
+        health = self._health[source.url]
+        if source.url in inquiry.failures or not source.is_needed(inquiry):
+            return
+        async with health.places:
+            if inquiry.job.artist_id in self._departed:
+                return
+            stored = inquiry.stored(source.url)
+            if stored is None and health.failures_in_a_row >= _FAILURES_IN_A_ROW:
+                inquiry.failures[source.url] = f"{health.name}: {health.trouble}"
+                return
             try:
-                results = await search(self._fetcher, endpoint, job.name, 2 * self._settings.pages)
+                result = await source.look_up(inquiry, stored)
             except FetchError as error:
-                self.search_trouble = error.reason
-                self._search_failures += 1
-                return None
-            self._search_failures = 0
-            finding = LookupResult(results=results)
-            await self._keeper.record(LookedUp(job, endpoint, finding))
-        ranked = (
-            Candidate(url, Origin.SEARCH, -rank / 10) for rank, url in enumerate(finding.results)
-        )
-        topic = judging.Topic(Names([job.name]), in_known_language=True)
-        return Frontier(job, topic, spread(ranked)[: self._most_tries], endpoint)
+                health.trouble = error.reason
+                health.failures_in_a_row += not isinstance(error, NoAnswerError)
+                inquiry.failures[source.url] = f"{health.name}: {error.reason}"
+                return
+        if result is not None and result is not stored:
+            health.failures_in_a_row = 0
+            self._got_an_answer = True
+            await self._emit(LookedUp(inquiry.job, source.url, inquiry.stamped(result)))
 
-    def _is_settled(self, link: PageLink) -> bool:
+    async def _note_failures(self, inquiry: Inquiry) -> None:
+        """So that an artist who could not be asked for is never said not to exist."""
+        job = inquiry.job
+        failure = next(iter(inquiry.failures.values()), None)
+        self._left_without_a_page |= bool(failure) and not job.held and not job.users_urls
+        before = job.lookups.get(NOT_ASKED, LookupResult()).error
+        if failure != before and not (job.held and failure):
+            await self._emit(LookedUp(job, NOT_ASKED, LookupResult(error=failure)))
+
+    async def _frontier(self, job: Job, inquiry: Inquiry) -> Frontier | None:
+        most = max(_FEWEST_TRIES, _TRIES_A_PAGE * self._settings.pages)
+        if (article := inquiry.article) is None:
+            topic = Topic(Names([job.name, inquiry.name]), in_known_language=True)
+            return Frontier(job, topic, spread(inquiry.links)[:most]) if inquiry.links else None
+        names = Names([job.name, inquiry.name, article.structure.title])
+        topic = Topic(names, bool(MUSIC.search(folded(article.structure.lead))))
+        cited = await off_loop(candidates_in, article, names) if self._settings.pages > 1 else []
+        frontier = Frontier(
+            job,
+            topic,
+            spread([*cited, *inquiry.links])[:most],
+            article.wiki,
+            borrowed_from=article.source,
+            is_credit=inquiry.name != job.name,
+        )
+        if not _is_named_after(article, job.name):
+            return replace(frontier, borrowed=article.page)
+        return replace(frontier, job=await self._take_article(job, article.page, frontier))
+
+    async def _take_article(self, job: Job, page: Page, frontier: Frontier) -> Job:
+        """Returns the job with the article counted."""
+        if any(link.url == page.url and link.outcome is Outcome.KEPT for link in job.links):
+            return job
+        text = await off_loop(relevance.read, page)
+        shared = frontier.is_credit or not frontier.borrowed
+        source = frontier.borrowed_from
+        event = Tried(job, page, Origin.ARTICLE, Outcome.KEPT, "", source, text.extraction)
+        kept = await self._duplicates.admit(event, text.sketch, may_share=shared)
+        return replace(job, held=job.held + kept)
+
+    def _is_settled(self, link: Link) -> bool:
         if link.origin is Origin.GIVEN or link.outcome in (Outcome.KEPT, Outcome.DROPPED):
             return True
         # A title that proved not to be the artist's may be its album's.
@@ -141,43 +202,64 @@ class Finder:
             return False
         return link.outcome in (Outcome.FAILED, Outcome.REJECTED) and not self._settings.retry
 
-    async def _seek(
+    async def _find_one(
         self, frontier: Frontier, queue: deque[Candidate], places: defaultdict[str, asyncio.Lock]
     ) -> None:
         while queue:
             candidate = queue.popleft()
+            host = host_of(candidate.url)
             # An artist that comes second to a URL finds it stored.
             url_lock = self._url_locks.setdefault(candidate.url, asyncio.Lock())
-            async with places[host_of(candidate.url)], url_lock:
-                if self._keeper.has_left(frontier.job) or await self._try(frontier, candidate):
+            async with places[host], url_lock, self._host_places[host]:
+                if frontier.job.artist_id in self._departed:
+                    return
+                if self._refusals[host] < _FAILURES_IN_A_ROW and await self._try(
+                    frontier, candidate
+                ):
                     return
 
     async def _try(self, frontier: Frontier, candidate: Candidate) -> bool:
         """Whether the artist gains the page."""
-        job, origin = frontier.job, candidate.origin
-        stored = await self._keeper.stored(candidate.url)
-        fetched = Fetched(stored) if stored else await self._fetcher.page(candidate.url)
-        page, outcome, reason = fetched.page, fetched.outcome, fetched.reason
+        url, host = candidate.url, host_of(candidate.url)
+        stored = await self._archive.page(url)
+        fetched = Fetched(stored) if stored else await self._fetcher.page(url)
+        page, outcome, reason, text = fetched.page, fetched.outcome, fetched.reason, None
         if outcome is Outcome.KEPT:
-            page, sketch, flaw = await off_loop(_examine, page, origin, frontier)
-            if flaw is None:
-                return not await self._duplicates.admit(job, page, sketch, origin, frontier.source)
-            outcome, reason = Outcome.REJECTED, flaw
-        await self._keeper.record(Tried(job, page, origin, outcome, reason, frontier.source))
+            page, text, flaw = await off_loop(_examine, page, candidate.origin, frontier)
+            if flaw:
+                outcome, reason = Outcome.REJECTED, flaw
+        event = Tried(frontier.job, page, candidate.origin, outcome, reason, candidate.source)
+        if page.status in _REFUSALS or reason == relevance.WALL:
+            self._refusals[host] += 1
+        elif outcome is Outcome.KEPT:
+            self._refusals[host] = 0
+        if text and outcome is Outcome.KEPT:
+            return await self._duplicates.admit(
+                replace(event, extraction=text.extraction), text.sketch
+            )
+        await self._emit(event)
         return False
 
 
-def _examine(page: Page, origin: Origin, frontier: Frontier) -> tuple[Page, bytes, str | None]:
-    """The page, its sketch, and what is wrong with it."""
+def _examine(
+    page: Page, origin: Origin, frontier: Frontier
+) -> tuple[Page, PageText | None, str | None]:
+    """The page, its text, and what is wrong with it."""
     if page.body is None:
-        return page, b"", "not text"
-    reading = read(page)
+        return page, None, "not text"
+    text, topic = relevance.read(page), frontier.topic
     if origin is Origin.RELEASE and frontier.wiki:
         article = read_article(page, frontier.wiki)
-        page = article.page
-        flaw = judging.lack_of_text(reading) or judging.not_their_release(article, frontier.topic)
-    else:
-        flaw = judging.soft_error(reading, frontier.topic.names) or judging.off_topic(
-            reading, frontier.topic, vouched_for=origin is Origin.LINK
-        )
-    return page, reading.sketch, flaw
+        return article.page, text, relevance.lack_of_text(text) or not_their_release(article, topic)
+    flaw = relevance.soft_error(text, topic.names)
+    return page, text, flaw or relevance.off_topic(text, topic, vouched_for=origin is Origin.LINK)
+
+
+def _is_named_after(article: Article, name: str) -> bool:
+    return artist_key(split_title(article.structure.title)[0]) == artist_key(name)
+
+
+def _without_found_pages(job: Job) -> Job:
+    found = [x for x in job.links if x.outcome is Outcome.KEPT and x.origin not in BY_USER]
+    links = tuple(link for link in job.links if link not in found)
+    return replace(job, held=job.held - len(found), links=links)

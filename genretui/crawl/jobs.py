@@ -1,25 +1,47 @@
-"""What the spider is given, what it reports, and what it may ask about earlier crawls."""
+"""What goes into the spider and what comes out: a job for each artist, and events."""
 
-from collections.abc import AsyncIterator, Mapping
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
 
-from genretui.core.crawling import LookupResult, StoredPage
-from genretui.core.pages import Origin, Outcome, Page, PageLink
+from genretui.core.crawling import Hints, LookupResult, StoredPage
+from genretui.core.pages import Extraction, Origin, Outcome, Page
+
+BY_USER = (Origin.GIVEN, Origin.IMPORTED)
+
+
+class Link(NamedTuple):
+    """A URL that an artist has, and what became of it."""
+
+    url: str
+    final_url: str | None
+    origin: Origin
+    outcome: Outcome
+    source: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """One artist's part in a crawl. It has no genre, so none can steer the search."""
+    """All that is known of one artist. It has no genre, so none can steer the search."""
 
     artist_id: int
     name: str
-    held: int
+    held: int = 0
     """Pages with text."""
     given: tuple[str, ...] = ()
     """The user's URLs that are still to be fetched."""
     stale: tuple[str, ...] = ()
     """Stored pages to check again."""
+    links: tuple[Link, ...] = ()
+    """Its other URLs, oldest first."""
+    lookups: Mapping[str, LookupResult] = field(default_factory=dict)
+    """What each source said in an earlier crawl, by its URL."""
+    hints: Hints = field(default_factory=Hints)
+
+    @property
+    def users_urls(self) -> tuple[str, ...]:
+        links = (link for link in self.links if link.outcome is not Outcome.DROPPED)
+        return (*(link.url for link in links if link.origin in BY_USER), *self.given)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +52,8 @@ class Tried:
     outcome: Outcome
     reason: str = ""
     source: str = ""
+    extraction: Extraction | None = None
+    """Of a page that was judged, so that nothing need extract it again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +70,15 @@ class Refreshed:
 class LookedUp:
     job: Job
     source: str
-    """The wiki or the search engine."""
-    finding: LookupResult
+    """Its URL."""
+    result: LookupResult
+
+
+@dataclass(frozen=True, slots=True)
+class Mistaken:
+    """The pages that earlier crawls found for the artist have proved to be a namesake's."""
+
+    job: Job
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,39 +89,22 @@ class Finished:
 @dataclass(frozen=True, slots=True)
 class Notice:
     text: str
+    crawl_delay: tuple[str, float] | None = None
+    """A host, and the seconds that each of its pages will take."""
+    is_problem: bool = False
+    """No name could be looked up, so the crawl has failed."""
     offline: bool = False
 
 
-Event = Tried | Refreshed | LookedUp | Finished | Notice
+Event = Tried | Refreshed | LookedUp | Mistaken | Finished | Notice
+Emit = Callable[[Event], Awaitable[None]]
 
 
-@dataclass(frozen=True)
-class History:
-    """An artist as the library has it now."""
+class Archive(Protocol):
+    """The stored pages, with those that the spider has emitted. It only reads them."""
 
-    held: int
-    links: tuple[PageLink, ...]
-    findings: Mapping[str, LookupResult]
-    """By wiki or search engine."""
+    async def page(self, url: str) -> Page | None:
+        """So that no URL is fetched twice. None unless its body is stored."""
 
-
-class Keeper(Protocol):
-    """Stores the events. Its answers take in every event recorded before the question."""
-
-    async def record(self, event: Event) -> None: ...
-
-    def was_removed(self, job: Job) -> bool: ...
-
-    def has_left(self, job: Job) -> bool:
-        """Whether the artist has been removed or renamed since the crawl began."""
-
-    async def history(self, job: Job) -> History: ...
-
-    async def stored(self, url: str) -> Page | None:
-        """The page, if its body is stored."""
-
-    async def was_found(self, url: str) -> bool:
-        """Whether a crawl found the page, and no user gave it."""
-
-    def new_holdings(self) -> AsyncIterator[tuple[StoredPage, bytes]]:
-        """With their sketches: at first all pages, then those stored unjudged since."""
+    def sketches(self) -> AsyncIterator[tuple[StoredPage, bytes]]:
+        """For telling copies: at first of all pages, then of those stored unjudged since."""

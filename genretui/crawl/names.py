@@ -1,12 +1,90 @@
-"""LookupResult an artist's names in text."""
+"""Comparing an artist's names, and finding them or the titles of its records in text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
 
-from genretui.crawl.sources.wiki.titles import split_title
-from genretui.crawl.vocabulary import UNSPACED, folded, unaccented
+from genretui.core.crawling import Hints
+from genretui.crawl.vocabulary import GENERIC_TITLE, UNSPACED, folded, unaccented
 
 _LETTER = rf"[^\W_{UNSPACED}]"
+_QUALIFIED = re.compile(r"(.+?)\s?\(([^()]*)\)")
+_AND = re.compile(r"[&+]| '?n'? ")
+# What shops add to a title: “(Deluxe Edition)”, “[Disc 1]”, “ - 2011 Remaster”.
+_EDITION = re.compile(r"(?<=\S)\s?([(\[]| - ).*")
+_WORD = re.compile(r"[^\W_]+")
+
+
+def split_title(title: str) -> tuple[str, str]:
+    """`Low (band)` gives `Low` and `band`."""
+    found = _QUALIFIED.fullmatch(title) if title.endswith(")") else None
+    return (found[1], found[2]) if found else (title, "")
+
+
+def same_name(first: str, second: str) -> bool:
+    """Blind to case, accents, punctuation, qualifiers, the forms of “and” and a leading “The”."""
+    return _essence(first) == _essence(second)
+
+
+def _essence(title: str) -> str:
+    name = _AND.sub("and", folded(split_title(title)[0]).removeprefix("the "))
+    return re.sub(r"[\W_]+", "", name) or name
+
+
+class Works:
+    """The titles of albums and tracks in the user's files, which tell namesakes apart.
+
+    A title that is the artist's own name, or that any artist may have, tells nothing.
+    """
+
+    def __init__(self, name: str, hints: Hints) -> None:
+        self._albums = _distinctive(hints.albums, name)
+        # One word may be in any text by chance.
+        self._tracks = {title for title in _distinctive(hints.tracks, name) if " " in title.strip()}
+        self._tracks -= self._albums
+
+    def __bool__(self) -> bool:
+        return bool(self._albums or self._tracks)
+
+    @property
+    def has_albums(self) -> bool:
+        return bool(self._albums)
+
+    @property
+    def digest(self) -> str | None:
+        titles = "\n".join(sorted(self._albums | self._tracks))
+        return sha256(titles.encode(errors="replace")).hexdigest()[:12] if titles else None
+
+    def score(self, text: str) -> int:
+        """Two for each album that the text names, and one for each track."""
+        if not self:
+            return 0
+        words = _words(text)
+        # A title of one word counts only with its capital.
+        capitals = _words(" ".join(word for word in _WORD.findall(text) if not word.islower()))
+        albums = (title in (words if " " in title.strip() else capitals) for title in self._albums)
+        return 2 * sum(albums) + sum(title in words for title in self._tracks)
+
+    def best(self, texts: Sequence[str]) -> int | None:
+        """The place of the text that clearly names the most, if one does."""
+        scores = list(map(self.score, texts))
+        first, second, *_ = [*sorted(scores, reverse=True), 0, 0]
+        return scores.index(first) if first and first >= 2 * second else None
+
+
+def _distinctive(titles: Iterable[str], name: str) -> set[str]:
+    bare = (folded(_EDITION.sub("", title)) for title in titles)
+    own = (title for title in bare if not same_name(title, name))
+    return {
+        _words(title)
+        for title in own
+        if sum(map(str.isalpha, GENERIC_TITLE.sub("", title).removeprefix("the "))) >= 3
+    }
+
+
+def _words(text: str) -> str:
+    """With a space at each end, so that one such text is found in another only as whole words."""
+    return f" {' '.join(_WORD.findall(folded(text).replace('&', ' and ')))} "
 
 
 class Names:

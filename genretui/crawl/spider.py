@@ -2,20 +2,21 @@
 
 import asyncio
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import aclosing
-from importlib import import_module
+from dataclasses import replace
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from genretui.core.crawling import UNCHANGED, UPDATED
 from genretui.core.pages import Origin, Outcome, Page
 from genretui.core.settings import CrawlSettings
 from genretui.crawl.http.client import Client
-from genretui.crawl.http.errors import FetchError
 from genretui.crawl.http.fetcher import Fetched, Fetcher
-from genretui.crawl.http.guard import Guard, web_url
+from genretui.crawl.http.guard import Guard
 from genretui.crawl.http.hosts import CONNECTIONS_A_HOST, host_of, is_loopback
-from genretui.crawl.jobs import Finished, Job, Keeper, Notice, Refreshed, Tried
+from genretui.crawl.jobs import Archive, Emit, Finished, Job, Link, Notice, Refreshed, Tried
+from genretui.crawl.settings import is_record, needs_looking_up, source_urls
 
 if TYPE_CHECKING:
     from genretui.crawl.finder import Finder
@@ -27,55 +28,66 @@ _OFFLINE = (
 
 
 async def run(
-    jobs: Sequence[Job], settings: CrawlSettings, named: Iterable[str], keeper: Keeper
+    jobs: Sequence[Job],
+    settings: CrawlSettings,
+    emit: Emit,
+    *,
+    archive: Archive,
+    named: Iterable[str],
+    departed: Mapping[int, str | None],
 ) -> None:
-    """`named` holds the URLs that the user gave, whose origins may be private."""
-    guard = Guard(named, settings.allow_private)
-    async with aclosing(Client(guard, settings.contact)) as transport:
-        fetcher = Fetcher(transport, settings.delay, keeper.record)
-        await _Spider(settings, fetcher, keeper).run(jobs)
+    """`named` holds the URLs that the user gave, whose origins may be private.
+
+    The caller adds to `departed` the artists that are renamed meanwhile, and None for those that
+    are removed, so that no more is looked up for them.
+    """
+    guard = Guard([*named, *source_urls(settings)], settings.allow_private)
+    async with aclosing(Client(guard, settings.contact)) as client:
+        fetcher = Fetcher(client, settings, emit)
+        await _Spider(settings, fetcher, archive, emit, departed).run(jobs)
 
 
 class _Spider:
-    def __init__(self, settings: CrawlSettings, fetcher: Fetcher, keeper: Keeper) -> None:
+    def __init__(
+        self,
+        settings: CrawlSettings,
+        fetcher: Fetcher,
+        archive: Archive,
+        emit: Emit,
+        departed: Mapping[int, str | None],
+    ) -> None:
         self._settings = settings
         self._fetcher = fetcher
-        self._keeper = keeper
+        self._archive = archive
+        self._emit = emit
+        self._departed = departed
         self._tasks = asyncio.TaskGroup()
-        self._askers: dict[str, tuple[Job, ...]] = {}
+        self._jobs_by_url: dict[str, tuple[Job, ...]] = {}
         self._due: Counter[int] = Counter()
         self._arrived: Counter[int] = Counter()
+        self._failed_or_moved: dict[str, Link] = {}
         self._finder: Finder | None = None
-        self._import: asyncio.Future[object] | None = None
-        self._wiki_trouble: str | None = None
         self._pageless: set[int] = set()
-        self._all_have_a_page = asyncio.Event()
+        self._all_looked_up = asyncio.Event()
 
     async def run(self, jobs: Sequence[Job]) -> None:
         self._due.update({job.artist_id: len(job.given) + len(job.stale) for job in jobs})
         self._pageless = {job.artist_id for job in jobs if not job.held and not job.given}
         async with self._tasks:
-            # A few workers a host, not a task a URL, keep the memory flat.
+            # A few workers for each host, rather than a task for each URL, keep the memory flat.
             for queue in self._queues(jobs):
                 for _ in range(min(len(queue), CONNECTIONS_A_HOST)):
                     self._tasks.create_task(self._work_through(queue))
             idle = [job for job in jobs if not self._due[job.artist_id]]
             for job in sorted(idle, key=lambda job: job.held):
-                await self._go_on(job)
-        for notice in self._closing_notices():
-            await self._keeper.record(notice)
-
-    def _closing_notices(self) -> Iterator[Notice]:
+                await self._after_known_urls(job)
+        notices = self._finder.notices() if self._finder else []
         if self._fetcher.offline:
             # A few dead links look the same, so only a silent wiki makes the crawl a failure.
             is_remote = not is_loopback(urlsplit(self._settings.wiki).hostname or "")
-            yield Notice(_OFFLINE, offline=is_remote and bool(self._wiki_trouble))
-            return
-        finder = self._finder
-        if trouble := finder.articles.trouble if finder else self._wiki_trouble:
-            yield Notice(f"Not every name could be looked up at {self._settings.wiki}: {trouble}.")
-        if finder and finder.search_trouble:
-            yield Notice(f"The search at {self._settings.search} failed: {finder.search_trouble}.")
+            notices = [Notice(_OFFLINE, offline=is_remote and bool(notices))]
+        for notice in notices:
+            await self._emit(notice)
 
     def _queues(self, jobs: Sequence[Job]) -> Iterable[deque[str]]:
         """One for each host, breadth first: all first pages, then all second pages."""
@@ -83,9 +95,9 @@ class _Spider:
         for job in jobs:
             alone = (job,)  # Shared by all of its URLs.
             for place, url in enumerate(job.given + job.stale, job.held):
-                if url not in self._askers:
+                if url not in self._jobs_by_url:
                     rounds[place].append(url)
-                self._askers[url] = self._askers.get(url, ()) + alone
+                self._jobs_by_url[url] = self._jobs_by_url.get(url, ()) + alone
         queues: defaultdict[str, deque[str]] = defaultdict(deque)
         for place in sorted(rounds):
             for url in rounds[place]:
@@ -97,83 +109,69 @@ class _Spider:
             await self._fetch(queue.popleft())
 
     async def _fetch(self, url: str) -> None:
-        jobs = self._askers.pop(url)
-        if all(self._keeper.was_removed(job) for job in jobs):
+        jobs = self._jobs_by_url.pop(url)
+        if all(self._departed.get(job.artist_id, "") is None for job in jobs):
             fetched = Fetched(Page(url), Outcome.PENDING)
-        elif any(url in job.stale for job in jobs):
-            fetched = await self._refresh(url)
+        elif is_record(url, self._settings):  # It says who the artist is, and has no prose.
+            fetched = Fetched(Page(url))
+        elif refreshing := [job for job in jobs if url in job.stale]:
+            fetched = await self._refresh(url, refreshing[0])
         else:
             fetched = await self._fetcher.page(url)
         for job in jobs:
-            await self._hand_over(job, url, fetched)
+            await self._report(job, url, fetched)
 
-    async def _refresh(self, url: str) -> Fetched:
-        stored = await self._keeper.stored(url)
+    async def _refresh(self, url: str, job: Job) -> Fetched:
+        stored = await self._archive.page(url)
         fetched = await self._fetcher.page(url, stored)
         if fetched.outcome is not Outcome.KEPT or stored is None:
             return fetched
         if fetched.page.body == stored.body:
-            return Fetched(fetched.page, reason="unchanged")
-        if not fetched.page.body:
-            return Fetched(fetched.page, Outcome.REJECTED, "no longer has text")
-        if await self._keeper.was_found(url):
-            await self._import_parsers()
-            from genretui.crawl.quality.reading import off_loop
-            from genretui.crawl.quality.relevance import flaw_in_new_version
+            return Fetched(fetched.page, reason=UNCHANGED)
+        from genretui.crawl.quality.relevance import flaw_in_new_version, off_loop
 
-            if flaw := await off_loop(flaw_in_new_version, stored, fetched.page):
-                return Fetched(fetched.page, Outcome.REJECTED, flaw)
-        return Fetched(fetched.page, reason="updated")
+        is_users = url in job.users_urls
+        flaw = await off_loop(flaw_in_new_version, stored, fetched.page, job.name, is_users)
+        return Fetched(fetched.page, Outcome.REJECTED if flaw else Outcome.KEPT, flaw or UPDATED)
 
-    async def _hand_over(self, job: Job, url: str, fetched: Fetched) -> None:
+    async def _report(self, job: Job, url: str, fetched: Fetched) -> None:
         page, outcome = fetched.page, fetched.outcome
         if url in job.stale:
-            await self._keeper.record(Refreshed(job, page, outcome, fetched.reason))
+            await self._emit(Refreshed(job, page, outcome, fetched.reason))
         else:
             reason = "" if outcome is Outcome.KEPT else fetched.reason
-            await self._keeper.record(Tried(job, page, Origin.GIVEN, outcome, reason))
+            await self._emit(Tried(job, page, Origin.GIVEN, outcome, reason))
             self._arrived[job.artist_id] += outcome is Outcome.KEPT and page.body is not None
+            if outcome is not Outcome.KEPT or page.final_url != url:
+                self._failed_or_moved[url] = Link(url, page.final_url, Origin.GIVEN, outcome)
         self._due[job.artist_id] -= 1
         if not self._due[job.artist_id]:
-            await self._go_on(job)
+            await self._after_known_urls(job)
 
-    async def _go_on(self, job: Job) -> None:
-        """The artist's known URLs are done with."""
-        short = job.held + self._arrived[job.artist_id] < self._settings.pages
-        if short and (self._settings.search or not self._wiki_trouble):
+    async def _after_known_urls(self, job: Job) -> None:
+        fetched = (
+            self._failed_or_moved.get(url) or Link(url, url, Origin.GIVEN, Outcome.KEPT)
+            for url in job.given
+        )
+        held = job.held + self._arrived[job.artist_id]
+        job = replace(job, held=held, given=(), links=(*job.links, *fetched))
+        if needs_looking_up(job, self._settings):
             self._tasks.create_task(self._find_more(job))
         else:
-            await self._keeper.record(Finished(job))
+            await self._emit(Finished(job))
 
     async def _find_more(self, job: Job) -> None:
-        finder = await self._finder_if_of_use()
-        frontier = await finder.start(job) if finder else None
+        if self._finder is None:
+            from genretui.crawl.finder import Finder  # Given URLs alone need none of its parsers.
+
+            self._finder = Finder(
+                self._settings, self._fetcher, self._archive, self._emit, self._departed
+            )
+        frontier = await self._finder.look_up(job)
         self._pageless.discard(job.artist_id)
         if not self._pageless:
-            self._all_have_a_page.set()
-        if finder and frontier:
-            await self._all_have_a_page.wait()
-            await finder.follow(frontier)
-        await self._keeper.record(Finished(job))
-
-    async def _finder_if_of_use(self) -> "Finder | None":
-        """The parsers are slow to import, so first see that the wiki is up."""
-        try:
-            await self._fetcher.rules_for(web_url(self._settings.wiki))
-        except FetchError as error:
-            self._wiki_trouble = error.reason
-            if not self._settings.search:
-                return None
-        await self._import_parsers()
-        from genretui.crawl.finder import Finder
-
-        if self._finder is None:
-            self._finder = Finder(self._settings, self._fetcher, self._keeper, self._wiki_trouble)
-        return self._finder
-
-    async def _import_parsers(self) -> None:
-        """In a thread, as it would hold up the loop."""
-        self._import = self._import or asyncio.ensure_future(
-            asyncio.to_thread(import_module, "genretui.crawl.finder")
-        )
-        await self._import
+            self._all_looked_up.set()
+        if frontier:
+            await self._all_looked_up.wait()
+            await self._finder.follow(frontier)
+        await self._emit(Finished(job))

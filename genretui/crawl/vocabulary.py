@@ -5,23 +5,25 @@ Each list is matched against `folded` text. `*` stands for any ending, `_` for a
 """
 
 import re
-import unicodedata
 
+from genretui.core import unicode
 from genretui.core.names import artist_key
 
-UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-"""Thai, kana, Han and Hangul, in which a word need not end at a space."""
+UNSPACED = unicode.UNSPACED + unicode.HANGUL
+"""The scripts in which a word need not end at a space."""
+WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 def unaccented(text: str) -> str:
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    return unicode.normalize("NFC", _ACCENTS.sub("", unicode.normalize("NFKD", text)))
 
 
 def folded(text: str) -> str:
-    return unaccented(artist_key(text))
+    """In lower case, with plain punctuation and no accents. Lines stay apart."""
+    return unaccented("\n".join(map(artist_key, text.split("\n"))))
 
 
 def _any_of(words: str) -> re.Pattern[str]:
@@ -117,11 +119,19 @@ PROFILE = _any_of("""
     bio biogra* interview* entrevista* review* profile history story obituary about official
     oficial officiel offizielle kritik crítica resenha reseña
 """)
+ALIAS = _any_of("""
+    known_as known_professionally* known_mononymously* stylized* stylised* abbreviat* shortened*
+    formerly originally spelled spelt stage_name alias aka a.k.a or bekannt_als connu* conocid*
+    conhecid* noto nota
+""")
+"""These lead up to another of the subject's names."""
+GENERIC_TITLE = _any_of("""
+    greatest_hits best_of unknown_album unknown untitled compilation* various_artists singles live
+    demo demos intro outro interlude track* album
+""")
+"""Of albums and tracks that any artist may have."""
 FIGURES = _any_of("chart* certifi* award* winners nominees sales search database tickets")
 
-GENRE_ROW = _any_of(
-    "genre* género* gênero* genere generi gatunek жанр* stil ジャンル 音乐类型 장르"
-)
 MUSICIAN_ROW = _any_of("""
     labels label record_label* instrument* members past_members former_members associated_acts
     gravadora* integrantes discográfica* miembros membres besetzung mitglieder etichetta leden
@@ -152,6 +162,13 @@ NOT_FOUND = _any_of("""
     page_non_trouvée página_no_encontrada página_não_encontrada pagina_non_trovata
     pagina_niet_gevonden страница_не_найдена ページが見つかりません
 """)
+APOLOGY = _any_of("""
+    sorry oops looking_for you_requested requested_url be_found couldn't_find could_not_find
+    can't_find cannot_find not_exist doesn't_exist no_longer_available been_removed home_page
+    homepage try_searching
+""")
+"""What an error page says in its sentences, besides its heading."""
+REVIEW = _any_of("review* kritik rezension critique crítica resenha reseña recensione")
 PARKED = _any_of("""
     domain~for_sale domain~parked domain~has_expired domain~is_available com_is_for_sale
     com_may_be_for_sale website_is_for_sale buy_this_domain purchase_this_domain domain_parking

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 
-from genretui.core.settings import CrawlSettings
+from genretui.core.settings import OFF, CrawlSettings
 from genretui.demo import wiki
 from genretui.demo.artists import demo_artists
 from genretui.demo.routes import Routes
@@ -28,7 +28,9 @@ class Site:
     def crawl_settings(self, paced: bool) -> CrawlSettings:
         """A paced crawl is slow enough for a person to watch."""
         delay = SECONDS_TO_WATCH / (PAGES_AN_ARTIST * len(demo_artists())) if paced else 0
-        return CrawlSettings(pages=PAGES_AN_ARTIST, delay=delay, wiki=self.wiki)
+        return CrawlSettings(
+            pages=PAGES_AN_ARTIST, delay=delay, wiki=self.wiki, musicbrainz=OFF, wikidata=OFF
+        )
 
 
 @contextmanager

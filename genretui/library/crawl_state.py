@@ -1,14 +1,45 @@
 """What a crawl needs to know of the library. Artists are given by id."""
 
-from collections.abc import Collection
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
-from genretui.core.crawling import StoredPage
+from genretui.core.crawling import Hints, StoredPage
+from genretui.core.errors import LibraryError
 from genretui.core.pages import HTML_TYPES, TEXT_TYPES, Origin, Outcome
+from genretui.core.urls import masked
 from genretui.library.database import Database
-from genretui.library.pages import HAS_TEXT, PAGE_KEY
+from genretui.library.pages import HAS_TEXT, PAGE_KEY, split_page_key
 
 _LINKED = "links JOIN pages ON pages.id = page_id"
 _BY_USER = f"origin IN ('{Origin.GIVEN}', '{Origin.IMPORTED}')"
+_MOST_TITLES = 100
+
+
+@contextmanager
+def crawl_lock(library_path: Path) -> Iterator[None]:
+    """Two crawls of one library would make each request twice, at twice the promised pace.
+
+    The lock is SQLite's, on an empty file, so it works on every system and ends with its process.
+    """
+    path = Path(f"{library_path.resolve()}-crawl")
+    try:
+        connection = sqlite3.connect(path, timeout=0, isolation_level=None)
+    except sqlite3.Error as error:
+        raise LibraryError(f"Cannot crawl, as {path.parent} cannot be written to.") from error
+    with closing(connection):
+        try:
+            connection.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            message = f"Another crawl is running on {library_path}. Wait for it, or stop it."
+            raise LibraryError(message) from error
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # Windows cannot delete an open file.
+                path.unlink()
 
 
 class CrawlState:
@@ -53,10 +84,48 @@ class CrawlState:
         )
         return [site for (site,) in rows]
 
-    def is_users(self, url: str) -> bool:
-        """Whether the user gave or imported the page, for any artist."""
+    def hints(self) -> dict[int, Hints]:
+        """From the audio files. An id counts only if most of the artist's files with one agree."""
+        ids: defaultdict[int, Counter[str]] = defaultdict(Counter)
+        albums: defaultdict[int, Counter[str]] = defaultdict(Counter)
+        tracks: defaultdict[int, Counter[str]] = defaultdict(Counter)
+        for artist_id, *tags in self._database.stream(
+            "SELECT artist_id, mbid, album, title FROM tracks WHERE artist_id IS NOT NULL"
+        ):
+            for counts, tag in zip((ids, albums, tracks), tags, strict=True):
+                if tag:
+                    counts[artist_id][tag] += 1
+        return {
+            artist_id: Hints(
+                next(
+                    (x for x, n in ids[artist_id].items() if 2 * n > ids[artist_id].total()), None
+                ),
+                _commonest(albums[artist_id]),
+                _commonest(tracks[artist_id]),
+            )
+            for artist_id in {*ids, *albums, *tracks}
+        }
+
+    def has(self, page_key: str) -> bool:
+        digest = split_page_key(page_key)[0]
+        return bool(self._database.value("SELECT 1 FROM bodies WHERE digest = ?", digest))
+
+    def is_held(self, url: str | None) -> bool:
+        """Whether the page is part of any artist's document."""
         return bool(
-            self._database.value(f"SELECT 1 FROM {_LINKED} WHERE url = ? AND {_BY_USER}", url)
+            self._database.value(f"SELECT 1 FROM {_LINKED} WHERE url = ? AND {HAS_TEXT}", url)
+        )
+
+    def has_pages_from(self, artist_id: int, source: str) -> bool:
+        sql = f"SELECT 1 FROM {_LINKED} WHERE artist_id = ? AND source = ? AND {HAS_TEXT}"
+        return bool(self._database.value(sql, artist_id, masked(source)))
+
+    def reject_found(self, artist_id: int, reason: str) -> None:
+        """Turn down the pages that crawls kept for the artist. Call inside a transaction."""
+        self._database.rows(
+            f"""UPDATE links SET outcome = '{Outcome.REJECTED}', reason = ?
+            WHERE artist_id = ? AND outcome = '{Outcome.KEPT}' AND NOT {_BY_USER}""",
+            *(reason, artist_id),
         )
 
     def standing(self, artist_id: int, url: str | None) -> tuple[Origin, Outcome] | None:
@@ -83,8 +152,8 @@ class CrawlState:
         )
         return [(name, Origin(origin), key, source) for name, origin, key, source in rows]
 
-    def holdings(self, page_id: int | None = None) -> list[StoredPage]:
-        """Of one page, or of all."""
+    def stored_pages(self, page_id: int | None = None) -> list[StoredPage]:
+        """For each artist that holds or has dropped the page, or any page."""
         rows = self._database.rows(
             f"""SELECT artist_id, name, url, final_url, {PAGE_KEY}, outcome
             FROM {_LINKED} JOIN artists ON artists.id = artist_id
@@ -97,3 +166,7 @@ class CrawlState:
             StoredPage(artist_id, name, url, final_url, key, dropped=outcome == Outcome.DROPPED)
             for artist_id, name, url, final_url, key, outcome in rows
         ]
+
+
+def _commonest(titles: Counter[str]) -> tuple[str, ...]:
+    return tuple(sorted(titles, key=lambda title: (-titles[title], title))[:_MOST_TITLES])

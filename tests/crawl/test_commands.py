@@ -33,7 +33,12 @@ def test_the_summary_gives_commands_that_settle_its_questions(library, crawl_com
     assert run_json(*crawl_command) == {
         "outcomes": {"kept": 0, "rejected": 0, "barred": 0, "failed": 0, "retry": 0},
         "ambiguous": [],
+        "refreshed": {"updated": 0, "unchanged": 0, "kept_old": 0},
         "twins": [],
+        "read_as": [],
+        "namesakes": [],
+        "not_asked": [],
+        "problem": None,
         "not_found": ["Loud [/b] Club"],
         "stopped": False,
         "offline": False,

@@ -27,7 +27,7 @@ def test_the_demo_site_is_crawled_from_names_alone(library):
         library.artists.add(artist.name)
     with serve() as demo:
         crawl(library, wiki=demo.wiki, pages=4)
-    assert [artist.pages for artist in library.artists.all()] == [4] * 80
+    assert [artist.pages for artist in library.artists.all()] == [4] * len(demo_artists())
 
 
 def test_no_more_is_fetched_than_is_wanted_and_a_later_crawl_goes_on(library, site):

@@ -10,7 +10,6 @@ import pytest
 from genretui import api
 from genretui.core.errors import NotFoundError, OptionError
 from tests.crawl.sites import crawl, fetch, in_turn, kept, links, redirect, reply, story
-from tests.helpers import add_page
 
 
 def body_of(library, url):
@@ -73,9 +72,11 @@ def test_given_urls_that_suffice_need_no_wiki_and_no_parser(library, site):
     library.artists.add("A", urls=[site.add("/a", "text")])
     script = f"""import sys
 from genretui import api
+from genretui.actions import crawling
 library = api.Library({str(library.path)!r})
 settings = api.CrawlSettings(pages=1, delay=0, wiki={site.wiki!r})
-api.ambiguities(library), api.twins(library), api.leaves_loopback(library, settings)
+crawling.ambiguities(library), crawling.duplicate_artists(library)
+crawling.needs_contact(library, settings)
 assert "aiohttp" not in sys.modules
 api.crawl(library, settings)
 assert not {{"bs4", "numpy", "turbohtml", "genretui.extract"}} & set(sys.modules)"""
@@ -105,16 +106,6 @@ def test_progress_adds_up(library, site):
     assert (end.done, end.total, end.seconds_left) == (4, 4, 0)
     assert sum(len(report.visits) for report in reports) == 4
     assert [report.pages["A"] for report in reports if report.pages][-1] == 3
-
-
-def test_leaves_loopback(library, site):
-    library.artists.add("A", urls=[site.add("/a", "text")])
-    assert not api.leaves_loopback(library, api.CrawlSettings(wiki=site.wiki))
-    assert api.leaves_loopback(library, api.CrawlSettings(wiki="https://wiki.test/"))
-    add_page(library, "A", "text")
-    assert not api.leaves_loopback(library, api.CrawlSettings(1, wiki="https://wiki.test/"))
-    library.artists.add("A", urls=["https://example.test/"])
-    assert api.leaves_loopback(library, api.CrawlSettings(wiki=site.wiki))
 
 
 def hang(handler):

@@ -3,8 +3,7 @@ import pytest
 from genretui.core.pages import Page
 from genretui.crawl.names import Names
 from genretui.crawl.quality.duplicates import is_near_copy, sketch_of
-from genretui.crawl.quality.reading import read
-from genretui.crawl.quality.relevance import Topic, off_topic, soft_error
+from genretui.crawl.quality.relevance import Topic, off_topic, read, soft_error
 from tests.crawl.sites import HTML, prose
 
 COOKIES = "We and our partners use cookies to store personal data. Accept all, or manage options."

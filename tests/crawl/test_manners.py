@@ -66,7 +66,7 @@ def test_robots_txt_is_read_once_and_obeyed_on_every_hop(library, site, new_site
 
 def test_the_user_agent_is_honest_and_does_not_trip_robots_rules(library, site):
     site.add("/robots.txt", robots("User-agent: DOC\nDisallow: /"))
-    assert fetch(library, site.add("/a", "text"), contact="doc@é.test\r\nX: y").outcome == "kept"
+    assert fetch(library, site.add("/a", "text"), contact="doc@é.test\r\n X: y").outcome == "kept"
     agents = {request.headers["User-Agent"] for request in site.requests}
     assert agents == {f"genretui/{__version__} (doc@%C3%A9.test X: y)"}
 
@@ -145,9 +145,24 @@ def test_a_host_that_stays_busy_is_left_for_the_next_crawl(library, site, retry_
     assert len(site.paths) < 100
 
 
-def test_an_endless_crawl_delay_is_not_sat_out(library, site):
-    site.add("/robots.txt", robots("User-agent: *\nCrawl-delay: 86400"))
-    assert "86,400 s" in fetch(library, site.add("/a", "text")).reason
+@pytest.mark.parametrize("seconds", [121, 86400])
+def test_an_endless_crawl_delay_still_gives_a_page_a_crawl(library, site, seconds):
+    site.add("/robots.txt", robots(f"User-agent: *\nCrawl-delay: {seconds}"))
+    urls = [site.add(f"/{n}", redirect(site.add(f"/new/{n}", "text"))) for n in range(3)]
+    library.artists.add("A", urls=urls)
+    assert crawl(library).outcomes == {"kept": 1, "retry": 2}
+    assert f"{seconds:,} s" in links(library, "A")[urls[2]].reason
+    assert crawl(library).outcomes == {"kept": 1, "retry": 1}
+
+
+def test_a_long_crawl_delay_gives_a_true_estimate_and_its_cause(library, site):
+    site.add("/robots.txt", robots("User-agent: *\nCrawl-delay: 120"))
+    library.artists.add("A", urls=[site.add(f"/{number}", "text") for number in range(30)])
+    reports = []
+    crawl(library, delay=None, on_progress=reports.append, should_stop=lambda: reports[-1].done)
+    assert reports[-2].seconds_left == 29 * 120
+    assert reports[-2].slowest == f"127.0.0.1:{site.port} asks for 120 s between requests"
+    assert any("Crawl-delay" in notice for report in reports for notice in report.notices)
 
 
 def test_given_urls_go_breadth_first(library, site):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from genretui import api
+from genretui.actions import crawling
 from tests.crawl.sites import crawl, kept, prose, story
 
 MEDIAWIKI = Path("/usr/share/mediawiki")
@@ -105,10 +105,12 @@ def test_a_crawl_from_bare_names(library, site, wiki):
         "émile brouillard": {f"{wiki}Émile_Brouillard"},
         "Nobody": set(),
     }
-    assert api.not_found(library) == ["Nobody"]
-    [ambiguity] = api.ambiguities(library)
+    assert crawling.not_found(library) == ["Nobody"]
+    [ambiguity] = crawling.ambiguities(library)
     assert [choice.title for choice in ambiguity.choices] == ["Tide (band)", "Tide (rapper)"]
 
     library.artists.add("Salt")
     crawl(library, wiki=wiki, allow_private=True)
-    assert [twins.artists for twins in api.twins(library)] == [("salt & the sea?", "Salt")]
+    assert [twins.artists for twins in crawling.duplicate_artists(library)] == [
+        ("salt & the sea?", "Salt")
+    ]

@@ -3,6 +3,7 @@
 import pytest
 
 from genretui import api
+from genretui.actions import crawling, edits
 from tests.crawl.sites import band, crawl, hatnote, kept, link, links, meanings, reply, story
 
 LAMP = "<p>A <b>lantern</b> is a portable source of light, with a handle.</p>"
@@ -99,7 +100,7 @@ def test_a_stage_name_is_a_namesake_too(library, site):
     site.article("Lantern (band)", band("Lantern"))
     site.article("Ada Quill", "<p><b>Ada Quill</b>, known as <b>Lantern</b>, is a singer.</p>")
     assert article_of(library, site, "Lantern") is None
-    [ambiguity] = api.ambiguities(library)
+    [ambiguity] = crawling.ambiguities(library)
     assert [choice.title for choice in ambiguity.choices] == ["Lantern (band)", "Ada Quill"]
 
 
@@ -108,7 +109,7 @@ def test_a_name_with_no_musician_gets_nothing_and_is_not_asked_for_again(library
     site.article("Ada Lantern", band("Ada Lantern", kind="a singer"))
     assert article_of(library, site, "Lantern") is None
     assert "not about a musician" in links(library, "Lantern")[f"{site.wiki}Lantern"].reason
-    assert api.not_found(library) == ["Lantern"]
+    assert crawling.not_found(library) == ["Lantern"]
     site.requests.clear()
     site.article("Lantern (band)", band("Lantern"))
     crawl(library, wiki=site.wiki)
@@ -122,7 +123,7 @@ def test_a_refusal_never_means_that_there_is_no_such_article(library, site, stat
     site.article("Lantern (band)", band("Lantern"))
     site.add("/wiki/Lantern_(rapper)", reply(status=status))
     assert article_of(library, site, "Lantern") is None
-    assert api.not_found(library) == []
+    assert crawling.not_found(library) == []
     del site.routes["/wiki/Lantern_(rapper)"]
     assert article_of(library, site, "Lantern") == "Lantern (band)"
 
@@ -149,35 +150,44 @@ def test_namesakes_wait_for_the_user(library, site, bare_page):
         site.article("Low", bare_page)
     crawl(library, wiki=site.wiki, search=site.url)
     assert kept(library, "Low") == set()
-    [ambiguity] = api.ambiguities(library)
+    [ambiguity] = crawling.ambiguities(library)
     assert [choice.title for choice in ambiguity.choices] == ["Low (band)", "Low (rapper)"]
     assert ambiguity.choices[1].description.startswith("Low is a rapper.")
 
     site.requests.clear()
-    api.settle(library, "Low", ambiguity.choices[1].url)
-    assert api.ambiguities(library) == []
+    edits.give_url(library, "Low", ambiguity.choices[1].url)
+    assert crawling.ambiguities(library) == []
     crawl(library, wiki=site.wiki)
     assert kept(library, "Low") == {f"{site.wiki}Low_(rapper)", f"{site.url}/rap"}
     assert site.paths == ["/rap"]
 
 
 @pytest.mark.usefixtures("namesakes")
-def test_a_hatnote_on_a_musicians_page_reveals_a_namesake(library, site):
+def test_the_musician_at_the_plain_title_is_taken_and_the_others_noted(library, site):
     site.article("Low", hatnote("For the rapper, see", "Low (rapper)") + band("Low", kind="a DJ"))
     crawl(library, wiki=site.wiki)
-    assert [choice.title for choice in api.ambiguities(library)[0].choices] == [
-        "Low",
-        "Low (rapper)",
-    ]
+    assert (kept(library, "Low"), site.paths) == ({f"{site.wiki}Low"}, ["/wiki/Low"])
+    assert crawling.ambiguities(library) == []
+    assert crawling.namesakes(library)[0].others == (f"{site.wiki}Low_(rapper)",)
+
+
+@pytest.mark.usefixtures("namesakes")
+def test_choosing_a_namesake_later_turns_down_what_was_found(library, site):
+    site.article("Low", band("Low", site.add("/dj", story("Low", 3)), kind="a DJ"))
+    crawl(library, wiki=site.wiki, pages=2)
+    edits.give_url(library, "Low", f"{site.wiki}Low_(rapper)")
+    crawl(library, wiki=site.wiki, pages=2)
+    assert kept(library, "Low") == {f"{site.wiki}Low_(rapper)", f"{site.url}/rap"}
+    assert links(library, "Low")[f"{site.url}/dj"].reason == "about a namesake"
 
 
 @pytest.mark.usefixtures("namesakes")
 def test_any_url_settles_a_name(library, site):
     crawl(library, wiki=site.wiki)
     library.artists.add("Low", urls=[site.add("/third", "text")])
-    assert api.ambiguities(library) == []
+    assert crawling.ambiguities(library) == []
     crawl(library, wiki=site.wiki, retry=True)
-    assert (kept(library, "Low"), api.ambiguities(library)) == ({f"{site.url}/third"}, [])
+    assert (kept(library, "Low"), crawling.ambiguities(library)) == ({f"{site.url}/third"}, [])
 
 
 @pytest.mark.usefixtures("namesakes")
@@ -206,7 +216,7 @@ def test_two_names_for_one_article_are_offered_for_merging(library, site):
     for name in ("Quillfire", "QF"):
         library.artists.add(name)
     crawl(library, wiki=site.wiki)
-    [twins] = api.twins(library)
+    [twins] = crawling.duplicate_artists(library)
     assert (twins.artists, twins.url) == (("Quillfire", "QF"), f"{site.wiki}Quillfire")
     second, first = sorted(twins.artists, key=lambda name: len(kept(library, name)))
     assert (len(kept(library, first)), len(kept(library, second))) == (2, 0)
@@ -214,7 +224,7 @@ def test_two_names_for_one_article_are_offered_for_merging(library, site):
     assert crawl(library, wiki=site.wiki).outcomes == {}
 
     library.artists.remove(first)
-    assert api.twins(library) == []
+    assert crawling.duplicate_artists(library) == []
     crawl(library, wiki=site.wiki)
     assert len(kept(library, second)) == 2
 

@@ -3,8 +3,9 @@ import pytest
 from genretui.core.pages import Page
 from genretui.core.settings import CrawlSettings
 from genretui.crawl.names import Names
-from genretui.crawl.options import checked_settings
-from genretui.crawl.sources.wiki.articles import read_article
+from genretui.crawl.settings import checked_settings
+from genretui.crawl.sources.links import spread
+from genretui.crawl.sources.wiki.article import read_article
 from genretui.crawl.sources.wiki.links import candidates_in
 from genretui.crawl.sources.wiki.subjects import Subject
 from genretui.crawl.sources.wiki.titles import Wiki
@@ -72,7 +73,7 @@ def test_every_generation_of_html_reads_alike(content):
         Subject.MUSICIAN,
         "Quillfire come from Leeds.",
     )
-    assert {one.url for one in candidates_in(article.structure, WIKI, Names(["Quillfire"]))} == {
+    assert {one.url for one in spread(candidates_in(article, Names(["Quillfire"])))} == {
         "https://wiki.test/wiki/Live:_Ink",
         "https://quillfire.test/",
         "https://press.test/review",

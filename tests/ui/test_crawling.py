@@ -6,6 +6,7 @@ from urllib.parse import urljoin
 import pytest
 
 from genretui import api
+from genretui.actions.contact import remembered_contact
 from genretui.demo.site import serve
 from genretui.ui.state.preferences import Preferences
 from tests.helpers import make_library
@@ -77,23 +78,28 @@ async def test_an_artists_pages(site, tmp_path, monkeypatch):
         assert [artist.pages for artist in stored.artists.all()] == [3, 4]
 
 
-async def test_the_contact_is_asked_once_and_only_beyond_loopback(site, tmp_path, monkeypatch):
-    # The far host is never reached: the demo site, as a proxy, takes every request for it.
+async def test_the_contact_is_asked_once_checked_and_shared(site, tmp_path, monkeypatch):
+    # The host is never looked up or reached: the demo site, as a proxy, takes every request.
     monkeypatch.setenv("http_proxy", re.match(r"http://[^/]+", site.wiki)[0])
     library, preferences = names_only(tmp_path / "one.db", "Beck"), tmp_path / "app.json"
     crawl = replace(site.crawl_settings(paced=False), pages=0)
     async with using(library, NARROW, crawl=crawl, preferences=preferences) as user:
         user.press("c")
         await user.sees("crawl done")
-        user.press("5", "a", *"http://far.invalid/a", "enter")
+        user.press("5", "a", *"http://test.wikipedia.org/a", "enter")
         await user.sees("Before crawling")
-        user.press(*"me@example.org", "enter")
+        user.press("escape")
+        await user.sees("crawl failed")
+        user.press("c")
+        await user.sees("Before crawling")
+        user.press(*"me", "enter")
+        await user.sees("is not an e-mail address")
+        user.press(*"@example.org", "enter")
         await user.sees("crawl done", "404")
-        user.press("a", *"http://far.invalid/b", "enter")
+        user.press("a", *"http://test.wikipedia.org/b", "enter")
         await user.sees_match(r"(?s)404.*404")
-    remembered = Preferences.load(preferences)
-    assert remembered.contact_asked
-    assert remembered.options == {"contact": "me@example.org"}
+    assert remembered_contact() == "me@example.org"
+    assert Preferences.load(preferences).options == {"contact": "me@example.org"}
 
 
 async def test_a_failed_crawl_is_a_message(site, band):

@@ -4,17 +4,19 @@ import asyncio
 import errno
 import os
 import re
+import ssl
 import time
+import zlib
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from string import punctuation
 from urllib.parse import quote
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
-from aiohttp import ClientResponse
 from yarl import URL
 
 from genretui import __version__
@@ -30,12 +32,19 @@ SECONDS_A_REQUEST = 30.0
 _ORIGINS_KEPT_ALIVE = 16
 """An idle connection to each of thousands of hosts would use up the process's open files."""
 _OFTEN = 4
+"""Requests to an origin, after which its connections are kept open."""
 _NO_ROUTE = (errno.ENETUNREACH, errno.ENETDOWN, errno.EHOSTUNREACH)
-_FAULTS = (FetchError, aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError)
+_FAULTS = (
+    *(FetchError, aiohttp.ClientError, aiohttp.http.HttpProcessingError),
+    *(OSError, ValueError, zlib.error),
+)
 
 Reader = Callable[[aiohttp.ClientResponse], Awaitable[tuple[bytes | None, str]]]
 """Takes as much of a successful response as is wanted. Returns the body and its Content-Type."""
 _OPENING = 512
+_ROBOTS_BYTES = MIB // 2
+_ANY_HEADER = zlib.MAX_WBITS | 32
+_BARE_DEFLATE = -zlib.MAX_WBITS
 _MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*<[!?a-z]", re.IGNORECASE)
 
 
@@ -46,6 +55,8 @@ class Reply:
     location: str | None
     retry_after: str | None
     language: str | None
+    refresh: str | None
+    cookies: Mapping[str, str]
 
 
 class Client:
@@ -69,7 +80,10 @@ class Client:
                 if proxy := self._proxy_for(url):
                     await self.guard.check_for_proxy(url)
                 session = self._session_for(url, anywhere=bool(proxy) or self.guard.trusts(url))
-                request = session.get(url, headers=headers, proxy=proxy, allow_redirects=False)
+                tls = _tls() if url.scheme == "https" else True
+                request = session.get(
+                    url, headers=headers, proxy=proxy, ssl=tls, allow_redirects=False
+                )
                 async with request as response:
                     if 200 <= response.status < 300:
                         return _reply(response, *await read(response))
@@ -112,11 +126,22 @@ def _session(anywhere: bool, keep_alive: bool, user_agent: str) -> aiohttp.Clien
             "Accept-Encoding": "gzip, deflate",
         },
         cookie_jar=aiohttp.DummyCookieJar(),
+        auto_decompress=False,
         timeout=aiohttp.ClientTimeout(connect=SECONDS_TO_CONNECT),
         max_line_size=65536,
         max_field_size=65536,
         max_headers=512,
     )
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    """The system's root certificates and certifi's, as python.org's macOS build has none."""
+    import certifi
+
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())
+    return context
 
 
 def _user_agent(contact: str | None) -> str:
@@ -142,7 +167,13 @@ def _reply(
         last_modified=header("Last-Modified"),
     )
     return Reply(
-        page, response.status, header("Location"), header("Retry-After"), header("Content-Language")
+        page,
+        response.status,
+        location=header("Location"),
+        retry_after=header("Retry-After"),
+        language=header("Content-Language"),
+        refresh=header("Refresh"),
+        cookies={name: cookie.coded_value for name, cookie in response.cookies.items()},
     )
 
 
@@ -177,29 +208,30 @@ def _in_plain_words(error: Exception) -> FetchError:
     return BrokenOffError(Outcome.RETRY, "the response was broken off or damaged")
 
 
-async def read_page(response: ClientResponse) -> tuple[bytes | None, str]:
+async def read_page(response: aiohttp.ClientResponse) -> tuple[bytes | None, str]:
     """The body if it can give text. With no Content-Type, only HTML does."""
     content_type = response.headers.get("Content-Type", "")
     doc_type = doc_type_of(content_type)
     if doc_type and doc_type not in TEXT_TYPES:
         return None, ""
-    opening = await _read_past(response, _OPENING)
+    download = _Download(response)
+    opening = await download.past(_OPENING)
     if not _MARKUP.match(opening):
         if not doc_type:
             return None, ""
         if _is_binary(opening) and "utf-16" not in content_type.lower():
             raise FetchError(Outcome.FAILED, f"not text, though sent as {doc_type}")
-    return await _read_rest(response, opening), "" if doc_type else "text/html"
+    return await download.whole(), "" if doc_type else "text/html"
 
 
-async def read_whole(response: ClientResponse) -> tuple[bytes, str]:
-    return await _read_rest(response, b""), ""
+async def read_whole(response: aiohttp.ClientResponse) -> tuple[bytes, str]:
+    return await _Download(response).whole(), ""
 
 
-async def read_robots(response: ClientResponse) -> tuple[bytes, str]:
+async def read_robots(response: aiohttp.ClientResponse) -> tuple[bytes, str]:
     """Whole lines, up to a little over the 500 KiB that RFC 9309 asks for."""
-    body = await _read_past(response, MIB // 2)
-    return body if response.content.at_eof() else body.rpartition(b"\n")[0], ""
+    body = await _Download(response).past(_ROBOTS_BYTES)
+    return body if len(body) <= _ROBOTS_BYTES else body.rpartition(b"\n")[0], ""
 
 
 def _is_binary(opening: bytes) -> bool:
@@ -208,18 +240,55 @@ def _is_binary(opening: bytes) -> bool:
     return opening.startswith((b"%PDF-", b"\x89PNG")) or b"\0" in opening[:_OPENING]
 
 
-async def _read_rest(response: ClientResponse, opening: bytes) -> bytes:
-    if (response.content_length or 0) <= MAX_PAGE_BYTES:
-        body = await _read_past(response, MAX_PAGE_BYTES, opening)
-        if len(body) <= MAX_PAGE_BYTES:
-            return body
-    raise FetchError(Outcome.FAILED, f"larger than {MAX_PAGE_BYTES // MIB} MiB")
+class _Download:
+    """A response's body so far. Sizes count after decompression.
 
+    aiohttp's own decompression takes a stream that was cut short for a whole one.
+    """
 
-async def _read_past(response: ClientResponse, limit: int, opening: bytes = b"") -> bytes:
-    """Until the body ends or there are more than `limit` bytes."""
-    chunks, size = [opening] if opening else [], len(opening)
-    while size <= limit and (chunk := await response.content.readany()):
-        chunks.append(chunk)
-        size += len(chunk)
-    return b"".join(chunks)
+    def __init__(self, response: aiohttp.ClientResponse) -> None:
+        self._response = response
+        self._parts: list[bytes] = []
+        self._size = 0
+        self._inflater: zlib._Decompress | None = None
+        self._encoding = response.headers.get("Content-Encoding", "").strip().lower()
+        if self._encoding in ("br", "zstd"):
+            raise FetchError(Outcome.FAILED, f"compressed with {self._encoding}, unasked")
+
+    async def whole(self) -> bytes:
+        if (self._response.content_length or 0) <= MAX_PAGE_BYTES:
+            body = await self.past(MAX_PAGE_BYTES)
+            if len(body) <= MAX_PAGE_BYTES:
+                return body
+        raise FetchError(Outcome.FAILED, f"larger than {MAX_PAGE_BYTES // MIB} MiB")
+
+    async def past(self, size: int) -> bytes:
+        """Until the body ends or has more than `size` bytes."""
+        while self._size <= size:
+            if not (chunk := await self._response.content.readany()):
+                if self._inflater and not self._inflater.eof:
+                    raise zlib.error
+                break
+            if self._encoding in ("gzip", "x-gzip", "deflate"):
+                self._inflate(chunk)
+            else:
+                self._add(chunk)
+        self._parts = [b"".join(self._parts)]
+        return self._parts[0]
+
+    def _inflate(self, chunk: bytes) -> None:
+        while chunk and self._size <= MAX_PAGE_BYTES:
+            if self._inflater is None:
+                # Some servers send `deflate` without the header that it should have.
+                is_bare = self._encoding == "deflate" and chunk[0] & 0xF != zlib.DEFLATED
+                self._inflater = zlib.decompressobj(_BARE_DEFLATE if is_bare else _ANY_HEADER)
+            elif self._inflater.eof:
+                if not chunk.startswith(b"\x1f"):  # Another gzip member, or else padding.
+                    return
+                self._inflater = zlib.decompressobj(_ANY_HEADER)
+            self._add(self._inflater.decompress(chunk, MAX_PAGE_BYTES + 1 - self._size))
+            chunk = self._inflater.unused_data
+
+    def _add(self, part: bytes) -> None:
+        self._parts.append(part)
+        self._size += len(part)

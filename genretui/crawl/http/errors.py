@@ -18,6 +18,10 @@ class FetchError(Exception):
         return self.page.status if self.page else None
 
 
+class NoAnswerError(FetchError):
+    """A source works, but could not answer this one question. It is still asked the others."""
+
+
 class BrokenOffError(FetchError):
     """The server hung up, which is worth another attempt at once."""
 

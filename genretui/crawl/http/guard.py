@@ -1,9 +1,11 @@
 """The guard that keeps links found on the web away from loopback and private addresses."""
 
+import re
 import socket
 from collections.abc import Iterable
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from urllib.parse import quote, urlsplit
 
 from aiohttp import ThreadedResolver
 from aiohttp.abc import ResolveResult
@@ -14,6 +16,7 @@ from genretui.crawl.http.errors import FetchError
 from genretui.crawl.http.hosts import is_loopback
 
 _ENDS_IN_IPV4 = [ip_network(net) for net in ("::/96", "::ffff:0:0/96", "64:ff9b::/96")]
+_STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
 _LOCAL_SUFFIXES = (".local", ".internal", ".home.arpa", ".lan")
 
 
@@ -41,10 +44,26 @@ def web_url(url: str) -> URL:
         if parsed.scheme not in ("http", "https"):
             raise FetchError(Outcome.BARRED, "not an http or https URL")
         if parsed.host and parsed.port:
-            return parsed
+            return _with_own_escapes(parsed, url) if "%" in url else parsed
     except ValueError:
         pass
     raise FetchError(Outcome.FAILED, "not a valid URL")
+
+
+def _with_own_escapes(parsed: URL, url: str) -> URL:
+    """yarl turns `%27` into `'`, so a server that redirects to the first would seem to loop."""
+    parts = urlsplit(url)
+    path, query = (
+        quote(_STRAY_PERCENT.sub("%25", part), safe="%/?:@!$&'()*+,;=")
+        for part in (parts.path, parts.query)
+    )
+    return URL.build(
+        scheme=parsed.scheme,
+        authority=parsed.raw_authority,
+        path=path,
+        query_string=query,
+        encoded=True,
+    )
 
 
 def origin_of(url: URL) -> str:

@@ -1,21 +1,20 @@
 """DuplicateIndex and near copies, by the share of four-word runs that two texts have in common."""
 
 import asyncio
-import re
 from array import array
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from heapq import nsmallest
 from zlib import crc32
 
 from genretui.core.pages import Origin, Outcome, Page
-from genretui.crawl.jobs import Job, Keeper, Tried
-from genretui.crawl.sources.wiki.links import address_of
-from genretui.crawl.vocabulary import UNSPACED, folded
+from genretui.crawl.http.hosts import address_of
+from genretui.crawl.jobs import Archive, Emit, Job, Tried
+from genretui.crawl.vocabulary import WORD, folded
 
-WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
+_ENOUGH = 200_000  # Characters.
 _RUN = 4
 _SAMPLE = 256
 _INDEXED = 8
@@ -25,9 +24,9 @@ _NEAR_COPY = 0.7
 
 def sketch_of(text: str) -> bytes:
     """The smallest hashes of the text's runs: a sample that similar texts draw alike."""
-    words = WORD.findall(folded(text))
+    words = WORD.findall(folded(text[:_ENOUGH]))
     starts = range(max(len(words) - _RUN + 1, 1) if words else 0)
-    hashes = {crc32(" ".join(words[at : at + _RUN]).encode()) for at in starts}
+    hashes = {crc32(" ".join(words[at : at + _RUN]).encode(errors="replace")) for at in starts}
     return array("I", nsmallest(_SAMPLE, hashes)).tobytes()
 
 
@@ -64,6 +63,15 @@ class DuplicateIndex:
             for key in _keys(page):
                 self._by_key[key].append(page)
 
+    def remove(self, artist_id: int, urls: set[str]) -> None:
+        for page in [page for page in self._by_artist[artist_id] if page.url in urls]:
+            self._by_artist[artist_id].remove(page)
+            for key in [] if page.dropped else _keys(page):
+                self._by_key[key].remove(page)
+
+    def holders_of(self, addresses: frozenset[str]) -> set[int]:
+        return {page.artist_id for key in addresses for page in self._by_key.get(key, ())}
+
     def originals_of(self, page: Fingerprint) -> Iterator[Fingerprint]:
         """The artist's own come first."""
         indexed = (other for key in _keys(page) for other in self._by_key.get(key, ()))
@@ -73,36 +81,46 @@ class DuplicateIndex:
 
 
 class DuplicateFilter:
-    def __init__(self, keeper: Keeper) -> None:
-        self._keeper = keeper
-        self._copies = DuplicateIndex()
+    """Has the last word on a found page: it is kept unless it is a copy of one that is held."""
+
+    def __init__(self, archive: Archive, emit: Emit) -> None:
+        self._archive = archive
+        self._emit = emit
+        self._index = DuplicateIndex()
         self._catching_up = asyncio.Lock()
 
-    async def admit(
-        self, job: Job, page: Page, sketch: bytes, origin: Origin, source: str
-    ) -> Fingerprint | None:
-        """Record the page as kept, or else return the one that it copies."""
+    async def admit(self, event: Tried, sketch: bytes, *, may_share: bool = False) -> bool:
+        """Emit the page as kept, or else as a copy. With `may_share`, others may hold it too."""
         await self._catch_up()
-        new = Fingerprint(
-            job.artist_id, job.name, page.url, _addresses(page.url, page.final_url), sketch
-        )
-        originals = self._copies.originals_of(new)
-        if origin is Origin.ARTICLE:
+        job, page = event.job, event.page
+        addresses = _addresses(page.url, page.final_url)
+        new = Fingerprint(job.artist_id, job.name, page.url, addresses, sketch)
+        originals = self._index.originals_of(new)
+        if may_share:
+            originals = (old for old in originals if old.artist_id == job.artist_id)
+        elif event.origin is Origin.ARTICLE:
             # Stubs from one template are alike, yet each is its artist's own article.
             originals = (old for old in originals if _is_own_or_same(old, new))
         if original := next(originals, None):
             reason = _copy_of(original, job)
-            await self._keeper.record(Tried(job, page, origin, Outcome.REJECTED, reason, source))
-            return original
-        self._copies.add(new)
-        await self._keeper.record(Tried(job, page, origin, Outcome.KEPT, source=source))
-        return None
+            event = replace(event, outcome=Outcome.REJECTED, reason=reason, extraction=None)
+        else:
+            self._index.add(new)
+        await self._emit(event)
+        return original is None
+
+    def has_other_holder(self, job: Job, page: Page) -> bool:
+        return bool(self._index.holders_of(_addresses(page.url, page.final_url)) - {job.artist_id})
+
+    def forget_found(self, job: Job) -> None:
+        kept = {link.url for link in job.links if link.outcome is Outcome.KEPT}
+        self._index.remove(job.artist_id, kept - set(job.users_urls))
 
     async def _catch_up(self) -> None:
         async with self._catching_up:
-            async for old, sketch in self._keeper.new_holdings():
+            async for old, sketch in self._archive.sketches():
                 addresses = _addresses(old.url, old.final_url)
-                self._copies.add(
+                self._index.add(
                     Fingerprint(old.artist_id, old.artist, old.url, addresses, sketch, old.dropped)
                 )
 

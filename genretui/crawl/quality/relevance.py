@@ -1,23 +1,36 @@
 """Whether a found page is worth keeping. Each check returns the reason why not, or None."""
 
+import asyncio
 import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import ParamSpec, TypeVar
 
-from genretui.core.pages import Page
+from genretui.core.pages import Extraction, Page
 from genretui.crawl import vocabulary as words
 from genretui.crawl.names import Names
-from genretui.crawl.quality.duplicates import WORD
-from genretui.crawl.quality.reading import Reading, read
-from genretui.crawl.sources.wiki.namesakes import Article
-from genretui.crawl.sources.wiki.subjects import Subject, up_to_full_stop
-from genretui.crawl.vocabulary import folded
+from genretui.crawl.quality.duplicates import sketch_of
+from genretui.crawl.vocabulary import WORD, folded
+from genretui.extract.main_text import extract
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
+WALL = "a consent or login wall"
+# One thread: more would only take turns at the interpreter's lock, and starve the event loop.
+_PARSER = ThreadPoolExecutor(1, thread_name_prefix="parser")
+_ENOUGH = 200_000
+"""Characters. What a page is about shows long before that."""
+_ENOUGH_TITLE = 300
 _FEWEST_WORDS = 5
 _NOTICE_WORDS = 200
 """A longer text is more than an error message, whatever phrases it has."""
 _SCRAP_WORDS = 25
 """A shorter text that says nothing of music is a placeholder."""
 _LONGEST_HEADLINE = 50
+_SIGNS_OF_A_REVIEW = 3
+"""Mentions of the artist, and different words about music."""
 _WALL_SHARE = 0.4
 _WORDS_A_SIGN = 500
 _OPENING = 250
@@ -36,28 +49,62 @@ class Topic:
     """Whether we have the language's words for music, and so can miss them."""
 
 
-def lack_of_text(reading: Reading) -> str | None:
-    return "has no text" if len(WORD.findall(reading.text)) < _FEWEST_WORDS else None
+@dataclass(frozen=True)
+class PageText:
+    extraction: Extraction
+    title: str
+    text: str
+    """The main text."""
+    all_text: str
+    sketch: bytes
 
 
-def soft_error(reading: Reading, names: Names | None = None) -> str | None:
+async def off_loop(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Parse in another thread, so that a big page upsets no pace or time-out."""
+    return await asyncio.wrap_future(_PARSER.submit(work, *args, **kwargs))
+
+
+def read(page: Page) -> PageText:
+    extraction = extract(page.body or b"", page.content_type)
+    text = extraction.text[:_ENOUGH]
+    all_text = "\n".join(extraction.block_texts)[:_ENOUGH]
+    return PageText(extraction, extraction.title[:_ENOUGH_TITLE], text, all_text, sketch_of(text))
+
+
+def lack_of_text(page: PageText) -> str | None:
+    if page.extraction.error:
+        return f"cannot be read: {page.extraction.error}"
+    return "has no text" if len(WORD.findall(page.text)) < _FEWEST_WORDS else None
+
+
+def soft_error(page: PageText, names: Names | None = None) -> str | None:
     """A page that a server sends, with status 200, in place of the one that was asked for."""
     title, text, all_text = (
-        folded(names.without(part) if names else part).replace("’", "'")
-        for part in (reading.title, reading.text, reading.all_text)
+        folded(names.without(part) if names else part)
+        for part in (page.title, page.text, page.all_text)
     )
     if len(WORD.findall(text)) < _NOTICE_WORDS:
         told = _QUOTED.sub(" ", all_text)  # What someone is quoted as saying is not the server's.
     else:
         told = _headline(text, all_text)
-    telling = f"{title}\n{told}"
-    if words.PARKED.search(telling):
+    if words.PARKED.search(f"{title}\n{told}"):
         return "a parked domain"
-    if words.NOT_FOUND.search(telling) or _ERROR_TITLE.search(title):
+    says_not_found = words.NOT_FOUND.search(f"{title}\n{told}") or _ERROR_TITLE.search(title)
+    if says_not_found and not (names and _reviews_a_record(page, names)):
         return "a “not found” page"
     if _is_wall(text or all_text):
-        return "a consent or login wall"
-    return lack_of_text(reading)
+        return WALL
+    return lack_of_text(page)
+
+
+def _reviews_a_record(page: PageText, names: Names) -> bool:
+    """An album may be called “Page Not Found”. An error page has no such prose on the artist."""
+    prose = "\n".join(line for line in page.text.splitlines() if len(line) > _LONGEST_HEADLINE)
+    rest, mentions = folded(names.without(prose)), len(names.places(prose))
+    if not mentions or len(WORD.findall(rest)) < _SCRAP_WORDS or words.APOLOGY.search(rest):
+        return False
+    is_called_one = bool(words.REVIEW.search(folded(page.title)))
+    return mentions + is_called_one + len(set(words.MUSIC.findall(rest))) >= _SIGNS_OF_A_REVIEW
 
 
 def _headline(text: str, all_text: str) -> str:
@@ -73,20 +120,20 @@ def _is_wall(text: str) -> bool:
     return sum(map(len, walled)) > _WALL_SHARE * sum(map(len, sentences))
 
 
-def off_topic(reading: Reading, topic: Topic, *, vouched_for: bool) -> str | None:
+def off_topic(page: PageText, topic: Topic, *, vouched_for: bool) -> str | None:
     """A page that the artist's own article links to is `vouched_for`."""
     names = topic.names
-    places = names.places(reading.text)
-    mentions = len(places) + (names.short_mentions(reading.text) if places else 0)
-    in_title = bool(names.places(reading.title))
+    places = names.places(page.text)
+    mentions = len(places) + (names.short_mentions(page.text) if places else 0)
+    in_title = bool(names.places(page.title))
     if not in_title and not places:
         return "does not name the artist"
     enough = 1 if places and places[0] < _OPENING else 2
-    if not in_title and mentions < max(enough, len(reading.text.split()) // _WORDS_A_MENTION):
+    if not in_title and mentions < max(enough, len(page.text.split()) // _WORDS_A_MENTION):
         return "names the artist only in passing"
     if not topic.in_known_language:
         return None
-    whole = f"{reading.title}\n{reading.text}"
+    whole = f"{page.title}\n{page.text}"
     rest = folded(names.without(whole))
     if not vouched_for:
         return None if _dwells_on_music(rest) else _NAMESAKE
@@ -94,31 +141,27 @@ def off_topic(reading: Reading, topic: Topic, *, vouched_for: bool) -> str | Non
         return None
     if names.could_mean_anything(whole):
         return _NAMESAKE
-    return "has hardly any text" if len(WORD.findall(reading.text)) < _SCRAP_WORDS else None
+    return "has hardly any text" if len(WORD.findall(page.text)) < _SCRAP_WORDS else None
 
 
 def _dwells_on_music(text: str) -> bool:
-    """A moth lays a single egg on a rock, so it takes three such words to make one sign."""
+    """Words such as “single” and “rock” also occur outside music, so three count as one."""
     found = words.MUSIC.findall(text)
     everyday = [word for word in found if words.EVERYDAY.fullmatch(word)]
     signs = len(found) - len(everyday) + len(set(everyday)) // 3
     return signs > len(text.split()) // _WORDS_A_SIGN
 
 
-def not_their_release(article: Article, topic: Topic) -> str | None:
-    if article.subject is not Subject.RELEASE and topic.in_known_language:
-        return "not about an album or a song"
-    page = article.structure
-    opening = up_to_full_stop(page.lead)
-    # Once the first sentence has credited someone, a later mention is of a guest or a cover.
-    credit = opening if words.CREDIT.search(folded(opening)) else page.lead
-    return None if topic.names.places(f"{credit}\n{page.infobox}") else "by another artist"
-
-
-def flaw_in_new_version(old: Page, new: Page) -> str | None:
-    """The old version passed every check, so the new one fails only those that the old passes."""
-    before, after = read(old), read(new)
-    if not soft_error(before) and (flaw := soft_error(after)):
+def flaw_in_new_version(old: Page, new: Page, artist: str, is_users: bool) -> str | None:
+    """The old version is kept, so the new one fails only the checks that the old one passes."""
+    before, after, names = read(old), read(new), Names([artist])
+    if before.text.strip() and not after.text.strip():
+        return "no longer has text"
+    if (flaw := soft_error(after, names)) and flaw != soft_error(before, names):
         return flaw
     was_musical, is_musical = (words.MUSIC.search(folded(page.text)) for page in (before, after))
-    return "no longer about music" if was_musical and not is_musical else None
+    if not was_musical or is_musical:
+        return None
+    # A user's page may be about anything, so it must have lost the artist's name too.
+    was_named, is_named = (names.are_in(f"{page.title}\n{page.text}") for page in (before, after))
+    return "no longer about music" if not is_users or (was_named and not is_named) else None

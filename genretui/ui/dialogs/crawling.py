@@ -5,8 +5,8 @@ from typing import Any
 
 from textual.app import App
 
-from genretui.actions import edits
-from genretui.core.crawling import Ambiguity, Twins
+from genretui.actions import contact, edits
+from genretui.core.crawling import Ambiguity, DuplicateArtists
 from genretui.ui.dialogs.dialog import Item, Menu
 from genretui.ui.dialogs.editing import merge_artists
 from genretui.ui.dialogs.form import Field, Form, Submit
@@ -15,15 +15,11 @@ from genretui.ui.state.crawler import Crawler
 from genretui.ui.state.editor import Editor
 from genretui.ui.widgets.text import short_url
 
-_WHY = (
-    "Site owners like to know who is crawling, and Wikipedia asks. An email address or URL "
-    "given here is sent with every request. You are asked only once; O changes it."
-)
-
 
 def contact_form(save: Submit) -> Form:
-    field = Field("contact", "Contact", blank="none", hint="Enter or esc skips it.")
-    return Form("Before crawling", [field], save, introduction=_WHY)
+    hint = "An e-mail address or a URL. O changes it later; esc cancels the crawl."
+    field = Field("contact", "Contact", blank="needed", hint=hint)
+    return Form("Before crawling", [field], save, introduction=contact.WHY)
 
 
 class Questions:
@@ -64,12 +60,12 @@ class Questions:
         self._settled.append(name)
         self.ask_next()
 
-    def _merge(self, twins: Twins) -> Menu:
-        items = [Item(f"Merge, as {x}", partial(self._keep, twins, x)) for x in twins.artists]
-        question = f"{' and '.join(twins.artists)} lead to {short_url(twins.url)}."
+    def _merge(self, group: DuplicateArtists) -> Menu:
+        items = [Item(f"Merge, as {x}", partial(self._keep, group, x)) for x in group.artists]
+        question = f"{' and '.join(group.artists)} lead to {short_url(group.url)}."
         return Menu("One artist?", question, [*items, Item("Skip", self.ask_next)])
 
-    def _keep(self, twins: Twins, name: str) -> None:
-        others = [other for other in twins.artists if other != name]
+    def _keep(self, group: DuplicateArtists, name: str) -> None:
+        others = [other for other in group.artists if other != name]
         merge_artists(self._editor, self._artists, others, name)
         self.ask_next()

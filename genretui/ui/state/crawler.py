@@ -10,7 +10,7 @@ from textual.app import App
 from textual.signal import Signal
 
 from genretui.actions import crawling
-from genretui.core.crawling import Ambiguity, CrawlProgress, Twins, Visit
+from genretui.core.crawling import Ambiguity, CrawlProgress, DuplicateArtists, Visit
 from genretui.core.errors import GenretuiError
 from genretui.core.pages import Outcome
 from genretui.core.settings import CrawlSettings
@@ -19,7 +19,7 @@ from genretui.ui.state.preferences import Preferences
 from genretui.ui.state.tasks import Throttle, spawn
 from genretui.ui.workers.worker import Worker, WorkerPool
 
-Question = Ambiguity | Twins
+Question = Ambiguity | DuplicateArtists
 
 FAILURES = (Outcome.FAILED, Outcome.RETRY, Outcome.BARRED)
 _LOG_LINES = 5_000
@@ -104,7 +104,7 @@ class Crawler:
 
     async def _crawl(self, artists: Sequence[str], changes: dict[str, Any]) -> None:
         await self._editor.edits_made()
-        await self._ask_contact_once(replace(self.settings, **changes))
+        await self._ensure_contact(replace(self.settings, **changes), artists)
         if self.phase is not Phase.RUNNING:
             return
         settings = replace(self.settings, **changes)
@@ -122,16 +122,17 @@ class Crawler:
             self._worker.stop(gently=True)
         if self.progress.offline:
             raise GenretuiError("No host could be reached. Check the network, then crawl again.")
+        if self.progress.problem:
+            raise GenretuiError(self.progress.problem)
 
-    async def _ask_contact_once(self, settings: CrawlSettings) -> None:
-        if self._preferences.contact_asked or settings.contact:
-            return
-        if await self._editor.worker.run(
-            lambda context: crawling.leaves_loopback(context.library, settings)
+    async def _ensure_contact(self, settings: CrawlSettings, artists: Sequence[str]) -> None:
+        if settings.contact or not await self._editor.worker.run(
+            lambda context: crawling.needs_contact(context.library, settings, artists)
         ):
-            await self._ask_contact()
-            self._preferences.contact_asked = True
-            self._preferences.save()
+            return
+        await self._ask_contact()
+        if not self.settings.contact:
+            raise GenretuiError("Wikipedia and MusicBrainz require a contact. c asks again.")
 
     def _note(self, progress: CrawlProgress) -> None:
         self.progress = progress
@@ -145,7 +146,7 @@ class Crawler:
             questions: list[Question] = await self._editor.worker.run(
                 lambda context: [
                     *crawling.ambiguities(context.library),
-                    *crawling.twins(context.library),
+                    *crawling.duplicate_artists(context.library),
                 ]
             )
         except GenretuiError:
@@ -155,6 +156,6 @@ class Crawler:
             self.question_about = {
                 name: each
                 for each in reversed(questions)
-                for name in (each.artists if isinstance(each, Twins) else [each.artist])
+                for name in (each.artists if isinstance(each, DuplicateArtists) else [each.artist])
             }
             self.questions_changed.publish(None)

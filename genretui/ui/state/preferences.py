@@ -1,11 +1,13 @@
-"""What the app remembers between runs. The commands never read it."""
+"""What the app remembers between runs. The commands share only the contact."""
 
 import json
+import os
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from genretui.actions.contact import remember_contact, remembered_contact
 from genretui.core.errors import GenretuiError, OptionError
 from genretui.core.files import atomic_write
 from genretui.core.settings import CrawlSettings, Settings, checked_models
@@ -20,9 +22,9 @@ class Preferences:
     order: str = "name"
     model: str = "auto"
     percentages: bool = False
-    contact_asked: bool = False
     options: dict[str, str] = field(default_factory=dict)
     """As typed in the forms, by name: `models`, and those of `Settings` and `CrawlSettings`."""
+    _shared_contact: str | None = field(default=None, compare=False)
 
     @classmethod
     def load(cls, path: Path | None) -> "Preferences":
@@ -34,6 +36,8 @@ class Preferences:
                 if isinstance(stored.get(name), type(default)):
                     setattr(preferences, name, stored[name])
         typed, preferences.options = preferences.options, {}
+        if path and not os.environ.get("GENRETUI_CONTACT") and (shared := remembered_contact()):
+            typed["contact"] = preferences._shared_contact = shared
         for name, value in typed.items():
             with suppress(OptionError):
                 preferences.options = preferences.options_with({name: str(value)})
@@ -42,6 +46,9 @@ class Preferences:
     def save(self) -> None:
         """A folder that cannot be written costs only the memory, so it is no error."""
         if self.path:
+            if (contact := self.options.get("contact")) and contact != self._shared_contact:
+                remember_contact(contact)
+                self._shared_contact = contact
             with suppress(OSError, GenretuiError):
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 with atomic_write(self.path) as file:
@@ -56,7 +63,9 @@ class Preferences:
         return merged
 
     def _stored(self) -> dict[str, object]:
-        return {name: value for name, value in asdict(self).items() if name != "path"}
+        stored = {name: x for name, x in asdict(self).items() if name != "path" and name[0] != "_"}
+        stored["options"].pop("contact", None)
+        return stored
 
 
 def preferences_path() -> Path | None:

@@ -1,86 +1,64 @@
-"""The pages that an artist's article leads to: best first, and spread over hosts."""
+"""The pages that an artist's article leads to, each with a score."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from urllib.parse import unquote, urlsplit
 
 from genretui.core.pages import Origin
 from genretui.crawl import vocabulary as words
-from genretui.crawl.http.hosts import host_of
-from genretui.crawl.names import Names
+from genretui.crawl.http.hosts import host_of, is_wikimedia
+from genretui.crawl.names import Names, same_name, split_title
+from genretui.crawl.sources.links import Candidate, is_archived, original_of
+from genretui.crawl.sources.wiki.article import Article
 from genretui.crawl.sources.wiki.page import OutsideLink, WikiLink, WikiPage
 from genretui.crawl.sources.wiki.subjects import Subject, subject_by_title
-from genretui.crawl.sources.wiki.titles import Wiki, same_name, split_title
 from genretui.crawl.vocabulary import folded
 
-# Players, shops, catalogues and sites behind a login: none has prose for a spider.
-_NO_PROSE = re.compile(
-    r"(^|\.)(youtube|youtu|vimeo|spotify|deezer|tidal|soundcloud|facebook|instagram|twitter|tiktok"
-    r"|threads|pandora|myspace|amazon|itunes\.apple|music\.apple|google|viaf|worldcat|isni|doi|wikidata|wikimedia"
-    r"|wikipedia|toolforge|wmflabs)(\.com?)?\.\w+$|^x\.com$"
-)
 _NOT_TEXT = re.compile(r"\.(pdf|jpe?g|png|gif|svg|mp3|mp4|ogg|wav|zip|docx?|xlsx?)$", re.IGNORECASE)
-_ARCHIVE = re.compile(r"(^|\.)(archive\.(org|today|is|ph)|webcitation\.org)$")
-_COST_OF_A_REPEAT = 2
-"""What a candidate's score loses for each better one on its host."""
 _LONG_SHOTS = 4
 """Wiki links that may be releases, going only by the words beside them, fill up to this many."""
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
-    url: str
-    origin: Origin
-    score: float = 0
-
-
-def candidates_in(article: WikiPage, wiki: Wiki, names: Names) -> list[Candidate]:
+def candidates_in(article: Article, names: Names) -> list[Candidate]:
+    page, source = article.structure, article.page.url or ""
     outside = (
-        Candidate(link.url, Origin.LINK, _outside_score(link, names))
-        for link in article.outside
-        if not _NO_PROSE.search(urlsplit(link.url).hostname or "")
+        Candidate(link.url, Origin.LINK, source, _outside_score(link, names))
+        for link in _live_links(page)
+        if not is_wikimedia(host_of(link.url))
     )
-    return spread([*outside, *_releases(article, wiki)])
+    releases = (
+        Candidate(article.wiki.url_of(title), Origin.RELEASE, source, score)
+        for title, score in _releases(page).items()
+    )
+    return [*outside, *releases]
 
 
-def spread(candidates: Iterable[Candidate]) -> list[Candidate]:
-    """Each URL once. Equal scores keep their order."""
-    best: dict[str, Candidate] = {}
-    for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
-        best.setdefault(address_of(candidate.url), candidate)
-    repeats: Counter[str] = Counter()
-    worth = {}
-    for candidate in best.values():
-        host = host_of(candidate.url).removeprefix("www.")
-        # The wiki's own articles are never dead links, so they wear out more slowly.
-        cost = _COST_OF_A_REPEAT / (2 if candidate.origin is Origin.RELEASE else 1)
-        worth[candidate] = candidate.score - cost * repeats[host]
-        repeats[host] += 1
-    return sorted(worth, key=lambda candidate: -worth[candidate])
-
-
-def address_of(url: str) -> str:
-    """Equal for URLs that differ only in scheme, `www.`, escapes or a closing slash."""
-    return unquote(url.partition("://")[2]).removeprefix("www.").rstrip("/")
+def _live_links(page: WikiPage) -> Iterator[OutsideLink]:
+    """Of a page and its archived copy, a citation puts first the one that still works."""
+    citations: dict[int, list[OutsideLink]] = {}
+    for link in page.outside:
+        citations.setdefault(link.citation, []).append(link)
+    for links in citations.values():
+        yield from links[:1] if any(is_archived(link.url) for link in links) else links
 
 
 def _outside_score(link: OutsideLink, names: Names) -> float:
-    parts = urlsplit(link.url)
+    parts = urlsplit(original_of(link.url))
     described = f"{link.label} {re.sub(r'[-_/.+]', ' ', unquote(parts.path))}"
     signs = (
         (3, names.are_in(described) or names.are_in_host(parts.hostname or "")),
         (1, words.FURTHER_READING.search(folded(link.section))),
         (1, words.PROFILE.search(folded(described))),
         (-3, words.FIGURES.search(folded(described))),
-        (-2, _ARCHIVE.search(parts.hostname or "")),
+        (-1, is_archived(link.url)),
         (-9, _NOT_TEXT.search(parts.path)),
     )
     return sum(points for points, seen in signs if seen)
 
 
-def _releases(article: WikiPage, wiki: Wiki) -> Iterator[Candidate]:
+def _releases(article: WikiPage) -> dict[str, float]:
+    """Scores by title."""
     scores: dict[str, float] = {}
     mentions = Counter(link.title for link in article.links)
     for link in article.links:
@@ -91,7 +69,7 @@ def _releases(article: WikiPage, wiki: Wiki) -> Iterator[Candidate]:
     room = max(_LONG_SHOTS - (len(scores) - len(long_shots)), 0)
     for title in long_shots[room:]:
         del scores[title]
-    return (Candidate(wiki.url_of(title), Origin.RELEASE, score) for title, score in scores.items())
+    return scores
 
 
 def _release_score(link: WikiLink, article: WikiPage) -> float:

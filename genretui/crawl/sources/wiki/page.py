@@ -1,5 +1,6 @@
 """A wiki page's structure, from any of the three generations of MediaWiki's HTML, or plain HTML."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -11,6 +12,8 @@ from bs4 import BeautifulSoup, Tag
 from genretui.core.pages import Page
 from genretui.crawl.sources.wiki.titles import Wiki, in_namespace, wiki_around
 from genretui.extract.decoding import decode
+from genretui.extract.document import parse_html
+from genretui.extract.infobox import infoboxes_in, rows_of
 
 _UNWANTED = (
     "script, style, nav, footer, .navbox, .ambox, .sistersitebox, .mw-editsection, .printfooter, "
@@ -18,10 +21,18 @@ _UNWANTED = (
     ".shortdescription, iframe, noembed, noframes, noscript, plaintext, template, textarea, xmp"
 )
 _DISAMBIGUATION = '#disambigbox, .dmbox, meta[property="mw:PageProp/disambiguation"], #homonymie'
+_DISAMBIGUATION += ", #Vorlage_Begriffsklärung"
 _HATNOTE = {"hatnote", "dablink", "homonymie", "rellink"}
-_INFOBOX = {"infobox", "infobox_v2", "infobox_v3", "sinottico"}
+_GERMAN_HATNOTES = (
+    "[id^=Vorlage_Begriffskl][id$=hinweis], #Vorlage_Dieser_Artikel, #Vorlage_Weiterleitungshinweis"
+)
+_CATALOGUE_LINKS = ".authority-control a, #normdaten a, .navbox a.external"
+_ITEM = re.compile(r'"wgWikibaseItemId":\s*"(Q\d+)"')
+_MUSICBRAINZ_ID = re.compile(r"musicbrainz\.org/artist/([0-9a-f-]{36})")
+_MOST_LINKS = 5000
 _LONGEST_TITLE = 300
 _LONGEST_TEXT = 3000
+_LONGEST_ARTICLE = 300_000
 _PIECES = 150
 """Of an element's text that are read: a list item may hold a whole page."""
 _DEPTH = 12
@@ -50,32 +61,43 @@ class OutsideLink:
     url: str
     label: str
     section: str
+    citation: int
+    """The same for the links of one citation."""
 
 
 @dataclass(frozen=True)
 class WikiPage:
-    title: str
-    canonical: str | None
+    title: str = ""
+    canonical: str | None = None
     """The title in its canonical link."""
-    language: str | None
-    lead: str
+    language: str | None = None
+    lead: str = ""
     """The first paragraph."""
-    bold_names: tuple[str, ...]
+    text: str = ""
+    """All of the article, with its lists and tables."""
+    bold_names: tuple[str, ...] = ()
     """What the lead sets in bold: the subject's names."""
-    infobox: str
-    infobox_classes: frozenset[str]
-    infobox_labels: tuple[str, ...]
-    categories: tuple[str, ...]
-    marked_as_disambiguation: bool
-    links: tuple[WikiLink, ...]
-    outside: tuple[OutsideLink, ...]
+    infobox: str = ""
+    infobox_classes: frozenset[str] = frozenset()
+    infobox_rows: tuple[tuple[str, str], ...] = ()
+    """Labels and values."""
+    categories: tuple[str, ...] = ()
+    marked_as_disambiguation: bool = False
+    links: tuple[WikiLink, ...] = ()
+    outside: tuple[OutsideLink, ...] = ()
+    item: str | None = None
+    """Its id at Wikidata."""
+    musicbrainz_ids: frozenset[str] = frozenset()
+    """Those in its box of catalogue numbers, where the subject's own is given."""
 
 
 def parse(page: Page, wiki: Wiki) -> WikiPage:
+    """Raises `UnreadablePageError` for a page that would take too much memory."""
     url = page.final_url or page.url or wiki.prefix
+    html = decode(page.body or b"", page.content_type)
     # An HTML5 parser goes first: it closes tags as a browser does, and what it cuts away
     # would take most of Beautiful Soup's time.
-    tree = turbohtml.parse(decode(page.body or b"", page.content_type))
+    tree = parse_html(html)
     canonical = _resolved(url, _attribute(tree, "link[rel~=canonical]", "href")) or ""
     # A mirror's absolute links still point to the wiki that it copies.
     wikis = (wiki, wiki_around(canonical) or wiki)
@@ -83,36 +105,48 @@ def parse(page: Page, wiki: Wiki) -> WikiPage:
     heading = tree.select_one("#firstHeading") or tree.select_one("h1")
     title = " ".join(heading.text.split())[:_LONGEST_TITLE] if heading else ""
     is_marked = tree.select_one(_DISAMBIGUATION) is not None
-    categories = tuple(link.text for link in tree.select("#mw-normal-catlinks li"))
-    content = _content(tree)
-    infobox = content.find(_is_infobox)
+    categories = tuple(link.text for link in tree.select("#mw-normal-catlinks li")[:_PIECES])
+    catalogues = (link.attr("href") or "" for link in tree.select(_CATALOGUE_LINKS))
+    musicbrainz_ids = frozenset(_MUSICBRAINZ_ID.findall(" ".join(catalogues)))
+    article = _article(tree)
+    infobox = infoboxes_in(article, article)[:1]
+    classes = frozenset(word for box in infobox for word in (box.attr("class") or "").split())
+    rows = tuple((label, cell.text[:_LONGEST_TEXT]) for label, cell in rows_of(infobox))
+    for box in infobox:
+        box.add_class("infobox")
+    content = BeautifulSoup(article.inner_html, "html.parser")
     lead = _lead(content)
-    links = list(_links(content, url, wikis))
+    links = list(islice(_links(content, url, wikis), _MOST_LINKS))
+    item = _ITEM.search(html)
     return WikiPage(
         title=title or canonical_title or wiki.title_of(url) or "",
         canonical=canonical_title,
         language=_attribute(tree, "html", "lang"),
         lead=_text(lead),
+        text=" ".join(article.strings)[:_LONGEST_ARTICLE],
         bold_names=tuple(map(_text, lead.find_all(["b", "strong"], limit=9))) if lead else (),
-        infobox=infobox.get_text(" ") if infobox else "",
-        infobox_classes=frozenset(infobox.get_attribute_list("class") if infobox else ()),
-        infobox_labels=tuple(_labels(infobox)) if infobox else (),
+        infobox=" ".join(text for box in infobox for text in box.strings)[:_LONGEST_ARTICLE],
+        infobox_classes=classes,
+        infobox_rows=rows,
         categories=categories,
         marked_as_disambiguation=is_marked,
         links=tuple(link for link in links if isinstance(link, WikiLink)),
         outside=tuple(link for link in links if isinstance(link, OutsideLink)),
+        item=item[1] if item else None,
+        musicbrainz_ids=musicbrainz_ids,
     )
 
 
-def _content(tree: turbohtml.Document) -> BeautifulSoup:
+def _article(tree: turbohtml.Document) -> turbohtml.Element:
+    """The part that the editors wrote, without its furniture."""
     # The lead needs the words of the links that lead nowhere.
     for link in tree.select("a.new, a.extiw"):
         link.unwrap()
+    for hatnote in tree.select(_GERMAN_HATNOTES):
+        hatnote.add_class("hatnote")
     tree.remove(_UNWANTED)
-    content = (
-        tree.select_one("#mw-content-text") or tree.select_one("main") or tree.select_one("body")
-    )
-    return BeautifulSoup(content.inner_html if content else "", "html.parser")
+    found = (tree.select_one(selector) for selector in ("#mw-content-text", "main", "body"))
+    return next((one for one in found if one is not None), turbohtml.Element("body"))
 
 
 def _lead(content: Tag) -> Tag | None:
@@ -131,7 +165,7 @@ def _is_boxed(tag: Tag) -> bool:
 
 
 def _is_infobox(tag: Tag) -> bool:
-    return not _INFOBOX.isdisjoint(tag.get_attribute_list("class"))
+    return "infobox" in tag.get_attribute_list("class")
 
 
 def _in_hatnote(tag: Tag) -> bool:
@@ -145,13 +179,6 @@ def _around(tag: Tag) -> Iterator[Tag]:
     return chain([tag], islice(tag.parents, _DEPTH))
 
 
-def _labels(infobox: Tag) -> Iterator[str]:
-    for row in infobox.find_all("tr"):
-        cells = row.find_all(["th", "td"], recursive=False)
-        if len(cells) > 1:
-            yield _text(cells[0])
-
-
 def _links(content: Tag, base: str, wikis: tuple[Wiki, ...]) -> Iterator[WikiLink | OutsideLink]:
     section = ""
     for tag in content.find_all(["h2", "a"]):
@@ -162,8 +189,9 @@ def _links(content: Tag, base: str, wikis: tuple[Wiki, ...]) -> Iterator[WikiLin
             if title and not in_namespace(title) and "redlink=1" not in url:
                 yield _wiki_link(tag, title, section)
             if _leads_outside(url, title, wikis[0]):
-                citation = tag.parent if tag.parent and tag.parent.name in ("cite", "li") else tag
-                yield OutsideLink(url, _text(citation), section)
+                around = (box for box in islice(_around(tag), 4) if box.name in ("cite", "li"))
+                citation = next(around, tag)
+                yield OutsideLink(url, _text(citation), section, id(citation))
 
 
 def _leads_outside(url: str, title: str | None, wiki: Wiki) -> bool:
@@ -176,7 +204,7 @@ def _leads_outside(url: str, title: str | None, wiki: Wiki) -> bool:
 def _wiki_link(link: Tag, title: str, section: str) -> WikiLink:
     emphasis = link.parent if link.parent and link.parent.name in ("i", "em") else None
     previous = (emphasis or link).previous_sibling
-    before = previous.get_text()[-_AROUND:] if previous else ""
+    before = (_text(previous) if isinstance(previous, Tag) else str(previous or ""))[-_AROUND:]
     item = next((box for box in _around(link) if box.name == "li"), None)
     return WikiLink(
         title=title,
@@ -185,10 +213,14 @@ def _wiki_link(link: Tag, title: str, section: str) -> WikiLink:
         section=section,
         in_hatnote=not section and _in_hatnote(link),
         marked_as_work=bool(
-            emphasis or link.find(["i", "em"]) or before.endswith(tuple('"“„«「『'))
+            emphasis or _opens_in_italics(link) or before.endswith(tuple('"“„«「『'))
         ),
         to_disambiguation="mw-disambig" in link.get_attribute_list("class"),
     )
+
+
+def _opens_in_italics(link: Tag) -> bool:
+    return any(isinstance(x, Tag) and x.name in ("i", "em") for x in islice(link.descendants, 9))
 
 
 def _title_on(wikis: tuple[Wiki, ...], url: str) -> str | None:

@@ -4,9 +4,10 @@ import re
 from enum import Enum
 
 from genretui.crawl import vocabulary as words
+from genretui.crawl.names import same_name, split_title
 from genretui.crawl.sources.wiki.page import WikiPage
-from genretui.crawl.sources.wiki.titles import same_name, split_title
 from genretui.crawl.vocabulary import folded
+from genretui.extract.infobox import GENRE_LABEL
 
 _BRACKETS = re.compile(r"\([^()]*\)|（[^（）]*）")
 # Not after an initial or a short form such as “St.” or “Jr.”.
@@ -21,6 +22,7 @@ class Subject(Enum):
     RELEASE = "an album or a song"
     LIST = "a list of meanings"
     OTHER = "something else"
+    UNREADABLE = "a page too large to read"
 
 
 _KINDS = {
@@ -37,9 +39,9 @@ def subject_of(page: WikiPage) -> Subject:
     stated = subject_in(sentence)
     if page.marked_as_disambiguation or words.MAY_REFER_TO.search(sentence):
         return Subject.LIST
-    if _has_row(page, words.RELEASE_ROW) and _has_row(page, words.GENRE_ROW):
+    if _has_row(page, words.RELEASE_ROW) and _has_row(page, GENRE_LABEL):
         return Subject.OTHER if stated is Subject.OTHER else Subject.RELEASE
-    if _has_row(page, words.GENRE_ROW) and _has_row(page, words.MUSICIAN_ROW):
+    if _has_row(page, GENRE_LABEL) and _has_row(page, words.MUSICIAN_ROW):
         is_work = stated is Subject.RELEASE and not _has_row(page, words.CAREER_ROW)
         is_genre = stated is Subject.OTHER and not words.MUSICIAN.search(sentence)
         return Subject.RELEASE if is_work else Subject.OTHER if is_genre else Subject.MUSICIAN
@@ -102,9 +104,11 @@ def subject_by_title(title: str) -> Subject | None:
     return next((subject for kind, subject in _KINDS.items() if kind.search(qualifier)), None)
 
 
-def up_to_full_stop(text: str) -> str:
-    """Without asides in brackets."""
-    return _SENTENCE_END.split(_BRACKETS.sub(" ", _BRACKETS.sub(" ", text)))[0]
+def up_to_full_stop(text: str, *, keep_asides: bool = False) -> str:
+    """Asides are what stands in brackets."""
+    return _SENTENCE_END.split(
+        text if keep_asides else _BRACKETS.sub(" ", _BRACKETS.sub(" ", text))
+    )[0]
 
 
 def _first_sentence(page: WikiPage) -> str:
@@ -117,7 +121,7 @@ def _first_sentence(page: WikiPage) -> str:
 
 
 def _has_row(page: WikiPage, label: re.Pattern[str]) -> bool:
-    return any(label.match(folded(text)) for text in page.infobox_labels)
+    return any(label.match(folded(text)) for text, _ in page.infobox_rows)
 
 
 def _is_plain_list(page: WikiPage) -> bool:
@@ -139,10 +143,10 @@ def _hints_at_musician(page: WikiPage, sentence: str) -> bool:
         return False
     lead = folded(page.lead)
     musical = len(set(words.MUSIC.findall(lead)))
-    if _has_row(page, words.GENRE_ROW):
+    if _has_row(page, GENRE_LABEL):
         return bool(musical) or _has_row(page, words.CAREER_ROW)
     return (
         any(subject_in(category.rstrip("s")) is Subject.MUSICIAN for category in page.categories)
         or any(_MUSIC_CATALOGUE.search(link.url) for link in page.outside if link.section)
-        or (musical >= 3 and not page.infobox_labels)
+        or (musical >= 3 and not page.infobox_rows)
     )

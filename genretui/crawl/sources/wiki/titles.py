@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote, unquote, urlsplit
 
-from genretui.crawl.http.hosts import is_wikipedia
-from genretui.crawl.vocabulary import QUALIFIERS, folded
+from genretui.crawl.http.hosts import is_wikipedia, without_scheme
+from genretui.crawl.names import split_title
+from genretui.crawl.vocabulary import QUALIFIERS
 
-_QUALIFIED = re.compile(r"(.+?)\s*\(([^()]*)\)")
 _NEVER_IN_A_TITLE = re.compile(r"[#<>\[\]{}|\x00-\x1f]")
 # `File:X` but not `Live: X`, `Re:X` or `4:44`.
 _NAMESPACE = re.compile(r"[^\W\d_]{3,}( [^\W\d_]+)?:\S")
@@ -21,11 +21,11 @@ class Wiki:
     prefix: str
 
     def url_of(self, title: str) -> str:
-        return self.prefix + quote(title.replace(" ", "_"), safe=";@$!*(),~:")
+        return self.prefix + quote(title.replace(" ", "_"), safe=";@$!*(),~:", errors="replace")
 
     def title_of(self, url: str) -> str | None:
-        """None for a URL that is not on this wiki. The scheme does not matter."""
-        address, prefix = url.partition("://")[2], self.prefix.partition("://")[2]
+        """None for a URL that is not on this wiki. Its scheme and login do not matter."""
+        address, prefix = without_scheme(url), without_scheme(self.prefix)
         if not address.startswith(prefix):
             return None
         title = re.split("[?#]", address.removeprefix(prefix))[0]
@@ -47,17 +47,6 @@ def in_namespace(title: str) -> bool:
     return bool(_NAMESPACE.match(title))
 
 
-def split_title(title: str) -> tuple[str, str]:
-    """`Low (band)` gives `Low` and `band`."""
-    found = _QUALIFIED.fullmatch(title)
-    return (found[1], found[2]) if found else (title, "")
-
-
-def same_name(first: str, second: str) -> bool:
-    """Blind to case, accents, punctuation, qualifiers and a leading “The”."""
-    return _essence(first) == _essence(second)
-
-
 def spellings(name: str) -> list[str]:
     """As typed, then with the capitals that a title would have."""
     typed = _as_title(name)
@@ -75,14 +64,20 @@ def qualified(name: str, language: str | None) -> list[list[str]]:
     return [_distinct([f"{base} ({word})" for word in qualifiers]) for base in bases]
 
 
+def with_other_and(name: str) -> list[str]:
+    """With “&” for “and”, or the reverse."""
+    base = _in_english_capitals(_as_title(name))
+    other = base.replace(" & ", " and ") if " & " in base else base.replace(" and ", " & ")
+    return _distinct([other]) if other != base else []
+
+
 def long_shots(name: str) -> list[str]:
-    """With or without “The”, “&” for “and” or the reverse, and all in capitals as for `abba`."""
+    """With or without “The”, and all in capitals as for `abba`."""
     if not spellings(name):
         return []
     base = _in_english_capitals(_as_title(name))
     other = base[4:] if base.startswith("The ") else f"The {base}"
-    joined = base.replace(" & ", " and ") if " & " in base else base.replace(" and ", " & ")
-    return _distinct([other, joined, "" if " " in base else base.upper()])
+    return _distinct([other, "" if " " in base else base.upper()])
 
 
 def _each_word_capital(title: str) -> str:
@@ -107,8 +102,3 @@ def _distinct(titles: list[str]) -> list[str]:
     """A wiki ignores the case of the first letter. No title is dots alone, or past 255 bytes."""
     possible = (title for title in titles if title.strip(".") and len(title.encode()) < 256)
     return list(dict.fromkeys(title[0].upper() + title[1:] for title in possible))
-
-
-def _essence(title: str) -> str:
-    name = folded(split_title(title)[0]).replace("&", "and").removeprefix("the ")
-    return re.sub(r"[\W_]+", "", name) or name
