@@ -1,4 +1,4 @@
-"""`extract`: the main text of saved pages."""
+"""`extract` and `method`: the main text of saved pages, and how the library finds it."""
 
 import sys
 from contextlib import nullcontext
@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 import click
 
+from genretui.actions import edits
 from genretui.actions.extraction import ExtractedFile, extract_files
 from genretui.commands.common import (
     json_option,
@@ -75,3 +76,14 @@ def _print_measures(page: ExtractedFile, blocks: bool, histogram: bool) -> None:
 def _print_text(text: str) -> None:
     if lines := ["\t".join(map(printable, line.split("\t"))) for line in text.splitlines()]:
         click.echo("\n".join(lines))
+
+
+@click.command("method")
+@click.argument("name", required=False, metavar=f"[{'|'.join(METHODS)}]")
+def set_method(name: str | None) -> None:
+    """Show or set the library's extraction method."""
+    library = open_library()
+    if name is None:
+        click.echo(library.method)
+    else:
+        say(edits.set_method(library, name))

@@ -36,7 +36,7 @@ _COMMANDS = {
     "doctor": "doctor:doctor",
     "extract": "extract:extract",
     "tokens": "tokens:tokens",
-    "method": "method:method",
+    "method": "extract:set_method",
     "evaluate": "evaluate:evaluate",
     "compare": "compare:compare",
     "neighbours": "neighbours:neighbours",
