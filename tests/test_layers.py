@@ -34,7 +34,7 @@ MAY_IMPORT = {
     },
     "report": set(),
     "ui": {"library", "importing", "extract", "analysis", "actions", "report", "demo"},
-    "commands": {"api", "library", "importing", "analysis", "actions", "report", "demo", "ui"},
+    "commands": {"library", "importing", "analysis", "actions", "report", "demo", "ui"},
     "demo": set(),
 }
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from genretui import api
 from genretui.commands.common import library_path, progress_bar
 from genretui.core.errors import GenretuiError
 from genretui.core.settings import DEFAULT_MODELS, CrawlSettings
+from genretui.library.store import Library
 
 if TYPE_CHECKING:
     from genretui.ui.app import Launch
@@ -44,7 +44,7 @@ def demo() -> None:
 
     with TemporaryDirectory(prefix="genretui-demo-") as folder, serve() as site:
         path = Path(folder) / "library.db"
-        with api.Library(path, create=True) as library, library.transaction():
+        with Library(path, create=True) as library, library.transaction():
             for name, genre in starter_artists():
                 library.artists.add(name, [genre])
         if _has_terminal():
@@ -55,14 +55,17 @@ def demo() -> None:
             _print_report(path, site.crawl_settings(paced=False), NOTICE)
 
 
-def _print_report(path: Path, crawl: CrawlSettings, notice: str) -> None:
+def _print_report(path: Path, settings: CrawlSettings, notice: str) -> None:
+    from genretui.actions.crawling import crawl
+    from genretui.analysis.analysis import Analysis
+    from genretui.analysis.reporting import build_report
     from genretui.report.markdown import report_markdown
 
-    with api.Library(path) as library, progress_bar() as on_progress:
-        if api.crawl(library, crawl).stopped:
+    with Library(path) as library, progress_bar() as on_progress:
+        if crawl(library, settings).stopped:
             raise click.Abort
-        analysis = api.Analysis(library, on_progress=on_progress)
-        report = api.build_report(analysis, DEFAULT_MODELS, notice=notice)
+        analysis = Analysis(library, on_progress=on_progress)
+        report = build_report(analysis, DEFAULT_MODELS, notice=notice)
     click.echo(report_markdown(report).encode(), nl=False)
 
 

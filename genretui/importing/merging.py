@@ -14,7 +14,7 @@ from genretui.core.pages import Origin, Outcome, Page
 from genretui.importing.files import file_key
 from genretui.importing.formats.entries import Entry, ImportContext, fault
 from genretui.library.bodies import Packed
-from genretui.library.pages import HeldPage
+from genretui.library.pages import PageVersion
 from genretui.library.schema import PLAIN_TABLES
 from genretui.library.store import Library
 from genretui.library.tables import Table
@@ -123,47 +123,47 @@ class Importer:
 
     def _add_page(self, artist_id: int, entry: Entry, page: Page, packed: Packed | None) -> None:
         pages = self._library.pages
-        held = pages.held(page.url, packed.digest if packed else None)
+        stored = pages.version(page.url, packed.digest if packed else None)
         source, location, outcome = entry.source, entry.location, entry.outcome
         if (
-            held
+            stored
             and packed
-            and held.digest != packed.digest
-            and self._is_taken(held, artist_id, entry)
+            and stored.digest != packed.digest
+            and self._is_taken(stored, artist_id, entry)
         ):
             # One URL has two texts. Both are kept, the later by its content.
-            if held.id not in self._filled_pages:
+            if stored.id not in self._filled_pages:
                 location = location or page.url or ""
             source, page = page.url or "", replace(page, url=None)
-            held = pages.held(None, packed.digest)
+            stored = pages.version(None, packed.digest)
         earlier = None
         if packed and location:
             earlier = self._forget_earlier_text(artist_id, location, source, packed.digest)
             outcome = earlier or outcome
-        page_id = held.id if held else pages.insert(page, packed)
-        renewed = held and page_id not in self._filled_pages and _is_news(page, packed, held)
+        page_id = stored.id if stored else pages.insert(page, packed)
+        renewed = stored and page_id not in self._filled_pages and _is_news(page, packed, stored)
         if renewed:
             pages.store(page, packed)
         linked = pages.merge_link(artist_id, page_id, entry.origin, outcome, entry.reason, source)
         if not packed:
             self._counts["urls_added"] += linked and entry.outcome is Outcome.PENDING
             return
-        if not held or renewed or held.digest == packed.digest:
+        if not stored or renewed or stored.digest == packed.digest:
             self._filled_pages.add(page_id)
         if renewed:
             pages.keep_where_awaited(page_id)
-        if earlier or (renewed and held and held.digest):
+        if earlier or (renewed and stored and stored.digest):
             self._counts["pages_changed"] += 1
         elif (linked or renewed) and entry.outcome is Outcome.KEPT:
             self._counts["pages_added"] += 1
 
-    def _is_taken(self, held: HeldPage, artist_id: int, entry: Entry) -> bool:
+    def _is_taken(self, stored: PageVersion, artist_id: int, entry: Entry) -> bool:
         """Whether a URL's text is another row's, another artist's or that of another #part."""
-        if held.id in self._filled_pages:
+        if stored.id in self._filled_pages:
             return True
-        if held.digest is None or (entry.page and entry.page.fetched_at):
+        if stored.digest is None or (entry.page and entry.page.fetched_at):
             return False
-        keepers = self._library.pages.keepers(held.id)
+        keepers = self._library.pages.keepers(stored.id)
         return bool(entry.location or (keepers and artist_id not in keepers))
 
     def _forget_earlier_text(
@@ -180,32 +180,35 @@ class Importer:
         self._database.rows("REPLACE INTO locations VALUES (?, ?, ?)", artist_id, key, digest)
         if artist_id not in self._old_artists:
             return None
-        for page_id, held, held_source, outcome in self._database.rows(
+        for page_id, stored, stored_source, outcome in self._database.rows(
             """SELECT id, digest, source, outcome FROM links JOIN pages ON id = page_id
             WHERE artist_id = ? AND origin = ? AND digest != ?""",
             *(artist_id, Origin.IMPORTED.value, digest),
         ):
             # Format 1 kept no locations, so there the file's name has to do.
-            is_earlier = held == earlier if earlier else held_source == source
-            if is_earlier and held not in known.values() and page_id not in self._filled_pages:
+            is_earlier = stored == earlier if earlier else stored_source == source
+            if is_earlier and stored not in known.values() and page_id not in self._filled_pages:
                 self._library.pages.unlink(artist_id, page_id)
                 return Outcome(outcome)
         return None
 
     def _disagreements(self) -> list[str]:
         """A note on the artists whose label is not among the genres that the import gives them."""
-        held = self._library.artists.label_ids()
+        stored = self._library.artists.label_ids()
         artists = [
             artist_id
             for artist_id, genres in self._given.items()
-            if genres and artist_id in held and (own := held[artist_id][0]) and own[0] not in genres
+            if genres
+            and artist_id in stored
+            and (own := stored[artist_id][0])
+            and own[0] not in genres
         ]
         if not artists:
             return []
         names = dict(self._database.rows("SELECT id, name FROM artists"))
         genres = dict(self._database.rows("SELECT id, name FROM genres"))
         examples = "; ".join(
-            f"{names[artist]} is {genres[held[artist][0][0]]} in the library "
+            f"{names[artist]} is {genres[stored[artist][0][0]]} in the library "
             f"and {genres[next(iter(self._given[artist]))]} in the import"
             for artist in artists[:_MOST_EXAMPLES]
         )
@@ -216,10 +219,10 @@ class Importer:
 
     def _write_labels(self) -> None:
         artists = self._library.artists
-        held = artists.label_ids()
+        stored = artists.label_ids()
         wanted = {}
         for artist_id in self._given.keys() | self._accepted.keys():
-            given, accepted = before = held.get(artist_id, ((), ()))
+            given, accepted = before = stored.get(artist_id, ((), ()))
             if self._relabel and self._given[artist_id]:
                 given, accepted = (), ()
             given = tuple(dict.fromkeys((*given, *self._given[artist_id])))
@@ -236,13 +239,13 @@ class Importer:
         self._changed.update(wanted)
 
 
-def _is_news(page: Page, packed: Packed | None, held: HeldPage) -> bool:
-    """Whether an imported page should replace the one held. An old dump undoes no newer crawl."""
-    is_older = page.fetched_at is not None and page.fetched_at < (held.fetched_at or 0)
+def _is_news(page: Page, packed: Packed | None, stored: PageVersion) -> bool:
+    """Whether an imported page should replace the one stored. An old dump undoes no newer crawl."""
+    is_older = page.fetched_at is not None and page.fetched_at < (stored.fetched_at or 0)
     if packed is None:
-        return held.digest is None and page.status is not None and not is_older
-    differs = (packed.digest, page.content_type) != (held.digest, held.content_type)
-    return held.digest is None or (differs and not is_older)
+        return stored.digest is None and page.status is not None and not is_older
+    differs = (packed.digest, page.content_type) != (stored.digest, stored.content_type)
+    return stored.digest is None or (differs and not is_older)
 
 
 def _is_json_texts(value: object) -> bool:

@@ -51,15 +51,15 @@ class Artists:
 
     def label_ids(self) -> dict[int, LabelIds]:
         """By artist id."""
-        held: dict[int, LabelIds] = {}
+        labels: dict[int, LabelIds] = {}
         for artist_id, genre_id, is_accepted in self._database.rows(
             "SELECT artist_id, genre_id, accepted FROM labels ORDER BY artist_id, position"
         ):
-            given, accepted = held.get(artist_id, ((), ()))
-            held[artist_id] = (
+            given, accepted = labels.get(artist_id, ((), ()))
+            labels[artist_id] = (
                 (given, (*accepted, genre_id)) if is_accepted else ((*given, genre_id), accepted)
             )
-        return held
+        return labels
 
     def set_label_ids(self, labels: Mapping[int, LabelIds]) -> None:
         """Replace the genres of many artists at once."""

@@ -29,7 +29,9 @@ _BETTER_LINK_WINS = f"""ON CONFLICT DO UPDATE
     )"""
 
 
-class HeldPage(NamedTuple):
+class PageVersion(NamedTuple):
+    """Which text of a page the library has, and since when."""
+
     id: int
     digest: str | None
     content_type: str
@@ -76,7 +78,7 @@ class Pages:
         found: int | None = self._database.value("SELECT id FROM pages WHERE url = ?", url)
         return found
 
-    def held(self, url: str | None, digest: str | None) -> HeldPage | None:
+    def version(self, url: str | None, digest: str | None) -> PageVersion | None:
         """The page of that URL; with no URL, the page of that content."""
         match = "digest = ? AND +url IS NULL" if url is None else "url = ?"
         rows = self._database.rows(
@@ -86,29 +88,29 @@ class Pages:
         if not rows and url and ":***@" in url:  # A dump masks passwords.
             sql = "SELECT url FROM pages WHERE instr(url, '@')"
             whole = [whole for (whole,) in self._database.rows(sql) if masked(whole) == url]
-            return self.held(whole[0], None) if whole else None
-        return HeldPage(*rows[0]) if rows else None
+            return self.version(whole[0], None) if whole else None
+        return PageVersion(*rows[0]) if rows else None
 
     def store(self, page: Page, packed: Packed | None = None) -> int:
         """Add or update a page, and return its id. A page without a body never erases one."""
         packed = packed or (None if page.body is None else self._packer.pack(page.body))
         with self._database.transaction():
-            held = self.held(page.url, packed.digest if packed else None)
-            if held is None:
+            stored = self.version(page.url, packed.digest if packed else None)
+            if stored is None:
                 return self.insert(page, packed)
-            if page.body is not None or held.digest is None:
+            if page.body is not None or stored.digest is None:
                 values = "?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9"
                 self._database.rows(
                     f"""UPDATE pages SET ({_DETAILS}) = ({values})
                     WHERE id = ?1 AND ({_DETAILS}) IS NOT ({values})""",
-                    held.id,
+                    stored.id,
                     *self._put_body(page, packed),
                 )
-                self._bodies.discard_if_unused(held.digest)
-            return held.id
+                self._bodies.discard_if_unused(stored.digest)
+            return stored.id
 
     def insert(self, page: Page, packed: Packed | None) -> int:
-        """Add a page that is not held. Call inside a transaction."""
+        """Add a page that is not stored. Call inside a transaction."""
         return self._database.insert(
             f"INSERT INTO pages (url, {_DETAILS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             page.url,
@@ -159,7 +161,7 @@ class Pages:
         Says whether anything changed."""
         url = checked_url(url)
         with self._history.recording() as edit:
-            page = self.held(url, None)
+            page = self.version(url, None)
             page_id = page.id if page else self.insert(Page(url), None)
             before = self._database.value(
                 "SELECT outcome FROM links WHERE artist_id = ? AND page_id = ?", artist_id, page_id
