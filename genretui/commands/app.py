@@ -44,9 +44,11 @@ def demo() -> None:
 
     with TemporaryDirectory(prefix="genretui-demo-") as folder, serve() as site:
         path = Path(folder) / "library.db"
-        with Library(path, create=True) as library, library.transaction():
-            for name, genre in starter_artists():
-                library.artists.add(name, [genre])
+        with Library(path, create=True) as library:
+            with library.transaction():
+                for name, genre in starter_artists():
+                    library.artists.add(name, [genre])
+            library.history.clear()  # Or a newcomer's first undo would take every label away.
         if _has_terminal():
             from genretui.ui.app import Launch
 
