@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -84,6 +85,16 @@ def test_light_commands_import_nothing_heavy(tmp_path, args):
     assert not imported & {"numpy", "aiohttp", "textual"}
 
 
-def test_every_name_of_the_python_interface_loads():
-    assert sorted(name for names in api._HOMES.values() for name in names) == sorted(api.__all__)
-    assert [getattr(api, name).__name__ for name in api.__all__] == api.__all__
+@pytest.mark.parametrize("layer", MAY_IMPORT)
+def test_no_layer_goes_round_the_rules_through_the_python_interface(layer):
+    assert "api" not in MAY_IMPORT[layer]
+    for path in (PACKAGE / layer).rglob("*.py"):
+        assert not re.search(r"genretui(\.| import .*)api\b", path.read_text(encoding="utf-8")), (
+            path
+        )
+
+
+def test_the_python_interface_is_what_the_manual_shows():
+    manual = (PACKAGE.parent / "docs" / "python.md").read_text(encoding="utf-8")
+    public = [name for name in dir(api) if not name.startswith("_")]
+    assert public == api.__all__ == sorted(set(re.findall(r"\bapi\.(\w+)", manual)))

@@ -71,14 +71,15 @@ def test_unusable_settings_are_refused(library, wrong):
 def test_given_urls_that_suffice_need_no_wiki_and_no_parser(library, site):
     library.artists.add("A", urls=[site.add("/a", "text")])
     script = f"""import sys
-from genretui import api
+from genretui.core.settings import CrawlSettings
+from genretui.library.store import Library
 from genretui.actions import crawling
-library = api.Library({str(library.path)!r})
-settings = api.CrawlSettings(pages=1, delay=0, wiki={site.wiki!r})
+library = Library({str(library.path)!r})
+settings = CrawlSettings(pages=1, delay=0, wiki={site.wiki!r})
 crawling.ambiguities(library), crawling.duplicate_artists(library)
 crawling.needs_contact(library, settings)
 assert "aiohttp" not in sys.modules
-api.crawl(library, settings)
+crawling.crawl(library, settings)
 assert not {{"bs4", "numpy", "turbohtml", "genretui.extract"}} & set(sys.modules)"""
     subprocess.run([sys.executable, "-c", script], check=True)
     assert site.paths == ["/a"]
