@@ -24,9 +24,6 @@ cluster_option = click.option(
     "--cluster", metavar="ADDRESS", help="Do the heavy work on this Dask scheduler."
 )
 
-_WIDEST_COLUMN = 35
-"""A longer cell overflows, so that one long name does not widen every line."""
-
 
 def library_path() -> Path:
     named: Path | None = click.get_current_context().find_root().params["library"]
@@ -44,22 +41,14 @@ def print_json(data: object) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """For long lists: a rich table takes eight seconds over 25,000 rows. Numbers align right."""
-    from rich.cells import cell_len
+    """For lists that may be long. Numbers align right."""
+    from genretui.report.padding import padded_lines
 
     cells = [header, *rows]
-    columns = []
-    for column in zip(*cells, strict=True):
-        texts = [printable(str(cell)) for cell in column]
-        lengths = list(map(cell_len, texts))
-        width = min(max(lengths), _WIDEST_COLUMN)
-        pairs = ((text, " " * (width - n)) for text, n in zip(texts, lengths, strict=True))
-        is_number = isinstance(column[-1], int)
-        columns.append([pad + text if is_number else text + pad for text, pad in pairs])
-    top, *lines = ("  ".join(row) for row in zip(*columns, strict=True))
+    figures = [at for at, cell in enumerate(cells[-1]) if isinstance(cell, int)]
     rule = "─" if (sys.stdout.encoding or "").lower().startswith("utf") else "-"
-    lines = [click.style(top.rstrip(), bold=True), rule * len(top), *map(str.rstrip, lines)]
-    click.echo("\n".join(lines))
+    top, *lines = padded_lines(cells, figures, rule)
+    click.echo("\n".join([click.style(top, bold=True), *lines]))
 
 
 def show(*renderables: "RenderableType") -> None:
@@ -70,7 +59,7 @@ def show(*renderables: "RenderableType") -> None:
     if not console.is_terminal:
         console.width = 10_000
     for renderable in renderables:
-        console.print(renderable)
+        console.print(renderable, crop=False)
 
 
 def say(message: str) -> None:

@@ -1,11 +1,17 @@
 """The look of every rich table."""
 
+from dataclasses import dataclass
+
 from rich import box
-from rich.console import Group
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.segment import Segment
 from rich.table import Table
 
+from genretui.report.padding import padded_lines
 from genretui.report.sheets import Sheet
 from genretui.report.text import plain
+
+_MOST_RICH_ROWS = 200
 
 
 def table(*headers: str) -> Table:
@@ -17,7 +23,11 @@ def table(*headers: str) -> Table:
     return made
 
 
-def drawn(sheet: Sheet) -> Table:
+def drawn(sheet: Sheet) -> RenderableType:
+    return rich_table(sheet) if len(sheet.rows) <= _MOST_RICH_ROWS else _LongTable(sheet)
+
+
+def rich_table(sheet: Sheet) -> Table:
     made = table()
     for column, header in enumerate(sheet.headers):
         figures = column in sheet.figures
@@ -34,3 +44,14 @@ def drawn(sheet: Sheet) -> Table:
 
 def titled(title: str, sheet: Sheet) -> Group:
     return Group(plain(""), plain(title, "bold"), drawn(sheet))
+
+
+@dataclass(frozen=True)
+class _LongTable:
+    sheet: Sheet
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        rows, rule = [self.sheet.headers, *self.sheet.rows], "-" if options.ascii_only else "─"
+        top, *lines = padded_lines(rows, self.sheet.figures, rule)
+        yield plain(top, "bold")
+        yield Segment("\n".join(lines) + "\n")

@@ -141,3 +141,12 @@ def test_an_unreadable_page_is_skipped_and_named(library):
     assert {"artist": "Damaged", "reason": "none of its pages can be read"} in found["skipped"]
     assert "Skipped page 2, a page of Artist 001: it has" in run("explain", "Artist 001").stderr
     assert "its stored copy is damaged" in run("export", "-", "--model", "nb").stdout
+
+
+def test_a_long_table_keeps_every_row_as_text():
+    name = "Loud [/b] \x1b[31m Club"
+    rows = [(f"{name} {number}", None, None) for number in range(250)]
+    make_library(os.environ["GENRETUI_LIBRARY"], rows).close()
+    lines = run("classify", "--model", "knn1").stdout.splitlines()
+    assert lines[0].split()[:2] == ["Artist", "Predicted"]
+    assert sum(line.startswith("Loud [/b] \ufffd[31m Club") for line in lines) == 250

@@ -64,9 +64,9 @@ class ExplanationView(Viewer):
         yield from band
 
     def _table_lines(self, title: str, sheet: sheets.Sheet, width: int) -> list[Text]:
-        from genretui.report.tables import drawn
+        from genretui.report.tables import rich_table
 
-        table = drawn(sheet)
+        table = rich_table(sheet)
         table.header_style, table.border_style = "muted", "faint"
         heading = self.reader.wrapped(span(title, "key"), width)
         return [Text(), *heading, *self.reader.rendered(table, width)]
