@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from genretui.actions.crawling import crawl
+from genretui.analysis.stated import genres_of_page
 from genretui.analysis.texts import PageText
+from genretui.core.crawling import StatedGenre
 from genretui.core.errors import InputError
-from genretui.core.pages import Outcome, Page
+from genretui.core.pages import HTML_TYPES, Outcome, Page, doc_type_of
 from genretui.core.settings import CrawlSettings, Settings
 from genretui.core.urls import masked
 from genretui.extract.main_text import extract
@@ -14,18 +17,29 @@ from genretui.importing.files import read_page
 from genretui.importing.importer import library_from
 
 
-def external_texts(
-    files: Sequence[Path], urls: Sequence[str], settings: Settings
-) -> dict[str, str]:
-    """By path or URL."""
+class ExternalTexts(NamedTuple):
+    """Both by path or URL."""
+
+    texts: dict[str, str]
+    stated: dict[str, list[StatedGenre]]
+
+
+def external_texts(files: Sequence[Path], urls: Sequence[str], settings: Settings) -> ExternalTexts:
     pages = {str(path): read_page(path) for path in files} | {masked(u): _fetch(u) for u in urls}
-    texts = {}
+    found = ExternalTexts({}, {})
     for name, page in pages.items():
-        extraction = extract(page.body or b"", page.content_type, settings.method or "auto")
+        body = page.body or b""
+        extraction = extract(body, page.content_type, settings.method or "auto")
         if extraction.error:
             raise InputError(f"Cannot read {name}: {extraction.error}.")
-        texts[name] = PageText.of(extraction).weighted(settings.text.heading_weight)
-    return texts
+        found.texts[name] = PageText.of(extraction).weighted(settings.text.heading_weight)
+        genres = (
+            genres_of_page(body, page.content_type)
+            if doc_type_of(page.content_type) in HTML_TYPES
+            else []
+        )
+        found.stated[name] = [StatedGenre(genre, name) for genre in genres]
+    return found
 
 
 def _fetch(url: str) -> Page:

@@ -8,7 +8,7 @@ from genretui.analysis import evaluation, experiments
 from genretui.analysis.corpus import Corpus
 from genretui.analysis.explanation import as_terms
 from genretui.analysis.neighbours import NeighbourFinder
-from genretui.analysis.runner import ModelRunner, runner_for
+from genretui.analysis.runner import ModelRunner, StatedByName, runner_for
 from genretui.analysis.snapshot import Snapshot
 from genretui.analysis.workers import Workers
 from genretui.core.artists import Document
@@ -146,18 +146,27 @@ class Analysis:
         model: str = "auto",
         genres: Sequence[str] | None = None,
     ) -> list[Classification]:
-        """By default, every artist with no genre. A labelled one is held out first."""
+        """By default, every artist with no genre. A labelled one is held out first.
+
+        With `genres`, `auto` chooses among those, which need no labelled artist.
+        """
         return self.runner(model).classify_rows(self.snapshot.rows_of(names), genres)
 
     def classify_texts(
-        self, texts: Mapping[str, str], model: str = "auto", genres: Sequence[str] | None = None
+        self,
+        texts: Mapping[str, str],
+        model: str = "auto",
+        genres: Sequence[str] | None = None,
+        stated: StatedByName | None = None,
     ) -> list[Classification]:
         """Texts from outside the library, by name."""
-        return self.runner(model).classify_texts(texts, genres)
+        return self.runner(model).classify_texts(texts, genres, stated)
 
-    def reliability(self, model: str, threshold: float) -> Reliability:
+    def reliability(
+        self, model: str, threshold: float, genres: Sequence[str] | None = None
+    ) -> Reliability:
         """How many cross-validated answers reach a confidence, and how many of those are right."""
-        return self.runner(model).reliability(threshold)
+        return self.runner(model).reliability(threshold, genres)
 
     def explain(
         self,
@@ -168,6 +177,7 @@ class Analysis:
         terms: str | Iterable[str] = (),
         all_terms: bool = False,
         against: str | None = None,
+        stated: StatedByName | None = None,
     ) -> Explanation:
         """The answer that `classify` gives for an artist, or for a `text` under that name.
 
@@ -181,7 +191,7 @@ class Analysis:
             None if against is None else snapshot.queries([snapshot.row_of(against)]),
         )
         if text is not None:
-            return self.runner(model).explain_text(name, text, focus)
+            return self.runner(model).explain_text(name, text, focus, stated)
         return self.runner(model).explain_row(snapshot.row_of(name), focus)
 
     def telling_terms(self, how_many: int = 10) -> dict[str, tuple[str, ...]]:

@@ -59,17 +59,17 @@ def named(
         name, scores = queries.names[row], rounded(answers.scores[row]).tolist()
         if not (known[row] and any(scores)):
             has_words = lengths[row] or (queries.unseen and queries.unseen[row])
-            reason = "no telling words in common with the labelled artists"
-            found.append(no_answer(name, reason if has_words else "no usable words in its text"))
+            why = "no telling words in common with the labelled artists"
+            found.append(no_answer(name, why if has_words else "no usable words in its text"))
             continue
         by_genre = sorted(
             zip(genres, scores, strict=True), key=lambda p: (p[0] not in predicted, -p[1])
         )
-        caution = answers.cautions.get(row)
-        if calibrated and not caution:
-            caution = _caution(int(lengths[row]), confidence)
+        reason = answers.cautions.get(row)
+        if calibrated and not reason:
+            reason = caution(int(lengths[row]), confidence)
         found.append(
-            Classification(name, predicted, confidence, dict(by_genre), caution, basis="labels")
+            Classification(name, predicted, confidence, dict(by_genre), reason, basis="labels")
         )
     return found
 
@@ -93,7 +93,7 @@ def no_answer(name: str, reason: str) -> Classification:
     return Classification(name, (), None, {}, reason)
 
 
-def _caution(length: int, confidence: float) -> str | None:
-    if length < _FEW_TERMS:
+def caution(length: int | None, confidence: float) -> str | None:
+    if length is not None and length < _FEW_TERMS:
         return f"too little text to be sure (words: {length})"
     return "unsure" if confidence < _UNSURE_BELOW else None

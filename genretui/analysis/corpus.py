@@ -1,11 +1,12 @@
 """Every artist's term counts, from the cache as far as it goes and from the pages beyond that."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -25,6 +26,7 @@ from genretui.text.matrix import TermCounts, stack
 from genretui.text.options import Rewriter
 
 PageKeys = tuple[str, ...]
+T = TypeVar("T")
 
 _VARIANTS_ON_DISK = 4  # A variant is a method of extraction with a way of counting.
 _VARIANTS_IN_MEMORY = 2
@@ -63,6 +65,15 @@ class Corpus:
     is_whole: bool = True
     """False if the documents are not the library's own. The cache of counts is then only read."""
     _counts: dict[str, TokenCounts] = field(default_factory=dict)
+    _kept: dict[str, tuple[object, Any]] = field(default_factory=dict)
+
+    def keep(self, name: str, key: object, make: Callable[[], T]) -> T:
+        """In memory, for later revisions too. Each name holds the value of its latest key."""
+        if name not in self._kept or self._kept[name][0] != key:
+            self._kept.pop(name, None)
+            self._kept[name] = key, make()
+        value: T = self._kept[name][1]
+        return value
 
     def refreshed(self, count_for: Settings | None = None) -> "Corpus":
         """As the library is now. With `count_for`, pages are read before an edit can take them."""

@@ -3,7 +3,7 @@
 A labelled artist has one answer everywhere: that of its own fold in the evaluation.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pkgutil import resolve_name
@@ -23,6 +23,7 @@ from genretui.analysis.classification import (
     verdicts,
 )
 from genretui.analysis.snapshot import Snapshot
+from genretui.core.crawling import StatedGenre
 from genretui.core.errors import OptionError
 from genretui.core.progress import Progress
 from genretui.core.results import Classification, Explanation, Reliability
@@ -33,9 +34,11 @@ from genretui.engine.model import Answers, Focus, Ints, Learner, Predictor, Quer
 from genretui.text.matrix import TermCounts
 
 _KEPT_RESULTS = 24
-_WORTH_CACHING = 0.1  # Seconds. A quicker result is not worth a write to the library.
+WORTH_CACHING = 0.1  # Seconds. A quicker result is not worth a write to the library.
 _FEW_REFITS = 8
 _COUNTS_REFITTED_AT_ONCE = 28_000_000  # A refit takes about 40 bytes for each stored count.
+
+StatedByName = Mapping[str, Sequence[StatedGenre]]
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,11 @@ class Validation:
 
     @property
     def protocol(self) -> str:
-        return f"{self.folds}-fold" if self.folds else "leave-one-out"
+        return protocol_of(self.folds)
+
+
+def protocol_of(fold_count: int) -> str:
+    return f"{fold_count}-fold" if fold_count else "leave-one-out"
 
 
 def runner_for(model: str, snapshot: Snapshot) -> "ModelRunner":
@@ -108,7 +115,9 @@ class ModelRunner:
         """Answers among the dataset's genres, as an evaluation gives, for unlabelled rows."""
         return self.learner.predict(self.snapshot.queries(rows))
 
-    def test_outside(self, names: Sequence[str], tokens: TermCounts) -> Answers:
+    def test_outside(
+        self, names: Sequence[str], tokens: TermCounts, texts: Iterable[str]
+    ) -> Answers:
         """The same for the documents of another library."""
         snapshot = self.snapshot
         return self.learner.predict(
@@ -136,7 +145,10 @@ class ModelRunner:
         return [self.marked(found[row], row) for row in rows]
 
     def classify_texts(
-        self, texts: Mapping[str, str], genres: Sequence[str] | None = None
+        self,
+        texts: Mapping[str, str],
+        genres: Sequence[str] | None = None,
+        stated: StatedByName | None = None,
     ) -> list[Classification]:
         self._refuse(genres)
         return classify(self.learner, self.vectorise(texts), calibrated=self.calibrated)
@@ -152,11 +164,18 @@ class ModelRunner:
             self.name, answer, predictor, snapshot.queries([row]), focus, pages
         )
 
-    def explain_text(self, name: str, text: str, focus: Focus) -> Explanation:
+    def explain_text(
+        self, name: str, text: str, focus: Focus, stated: StatedByName | None = None
+    ) -> Explanation:
         [answer], query = self.classify_texts({name: text}), self.vectorise({name: text})
         return explanation.explain(self.name, answer, self.learner, query, focus)
 
-    def reliability(self, threshold: float) -> Reliability:
+    def warnings(self, genres: Sequence[str] | None) -> list[str]:
+        """What is amiss with a list of genres to choose among."""
+        return []
+
+    def reliability(self, threshold: float, genres: Sequence[str] | None = None) -> Reliability:
+        self._refuse(genres)
         validation, data = self.validate(), self.snapshot.dataset
         confidences = [confidence for _, confidence in verdicts(validation.answers, data.genres)]
         answered = np.array(confidences) >= threshold
@@ -219,7 +238,7 @@ class ModelRunner:
         answers = None if count else learner.leave_one_out()
         answers = answers or self.refit(count or len(learner.data.names))
         about = json_array([learner.notes, list(answers.cautions.items())])
-        if monotonic() - start > _WORTH_CACHING:
+        if monotonic() - start > WORTH_CACHING:
             self._cache.put(key, [answers.scores, answers.chosen, about])
         return Validation(count, answers, learner.notes)
 

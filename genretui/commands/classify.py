@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -21,9 +22,10 @@ from genretui.commands.options import (
     refuse_unused,
     settings_options,
 )
-from genretui.core.errors import OptionError
+from genretui.core.crawling import StatedGenre
+from genretui.core.errors import NotEnoughDataError, OptionError
 from genretui.core.results import Classification
-from genretui.core.settings import Settings, calibrated_model
+from genretui.core.settings import Settings, calibrated_model, checked_model
 from genretui.report import sentences, sheets
 
 _file = click.Path(dir_okay=False, path_type=Path)
@@ -33,6 +35,9 @@ _file = click.Path(dir_okay=False, path_type=Path)
 @click.argument("artists", nargs=-1)
 @click.option("--file", "files", multiple=True, type=_file, help="Classify a saved page.")
 @click.option("--url", "urls", multiple=True, help="Fetch a page and classify it.")
+@click.option(
+    "--genres", metavar="A;B;C", help="Choose among these, which need no labelled artist."
+)
 @model_option
 @click.option("--model-file", type=_file, help="Use a model that `train` saved.")
 @click.option("--accept", is_flag=True, help="Tag the artists with their predicted genres.")
@@ -51,6 +56,7 @@ def classify(
     artists: Sequence[str],
     files: Sequence[Path],
     urls: Sequence[str],
+    genres: str | None,
     model: str,
     model_file: Path | None,
     accept: bool,
@@ -62,7 +68,9 @@ def classify(
 ) -> None:
     """Predict genres: by default, for every artist that has none.
 
-    An artist with a genre of yours is held out first, and --accept never changes it.
+    auto needs no labels, and each label makes it better. Where none of your genres fits, it
+    offers a built-in family. An artist with a genre of yours is held out first, and --accept
+    never changes it.
     """
     if accept and (files or urls or model_file):
         raise OptionError("--accept tags the library's artists, with a model learnt from it.")
@@ -75,17 +83,23 @@ def classify(
         answers, settings = _by_saved_model(model_file, names, files, urls, settings.method)
     else:
         refuse_unused(settings, [calibrated_model(model) if accept else model])
-        with analysing(settings, cluster) as analysis:
-            answers = analysis.classify(names, model)
-            if texts := _external_texts(files, urls, analysis.settings):
-                answers += analysis.classify_texts(texts, model)
-            reliability = analysis.reliability(model, min_confidence) if accept else None
+        listed = None if genres is None else genres.split(";")
+        only_texts = names == () and checked_model(model) == "auto"
+        with analysing(settings, cluster, lazy=True, may_be_empty=only_texts) as analysis:
+            answers = analysis.classify(names, model, listed)
+            texts, stated = _external_texts(files, urls, analysis.settings)
+            answers += analysis.classify_texts(texts, model, listed, stated) if texts else []
+            reliability = analysis.reliability(model, min_confidence, listed) if accept else None
+            warnings = analysis.runner(model).warnings(listed)
+        for warning in warnings:
+            say(warning)
         if reliability:
             from genretui.actions import edits
 
-            tagged = edits.accept(analysis.library, answers, min_confidence)
             say(sentences.reliability(reliability))
-            say(f"Accepted genres for {len(tagged):,} of {len(answers):,} artists.")
+            say(edits.accept_answers(analysis.library, answers, min_confidence))
+        if not (answers or analysis.snapshot.names):
+            raise NotEnoughDataError("The library has no artists. Add or import some first.")
     if not answers:
         say("Every artist has a genre. Name one to see what the model makes of it.")
     if as_json:
@@ -108,11 +122,11 @@ def _by_saved_model(
     from genretui.analysis.model_files import load_model
 
     fixed = [option.name for option in Settings.options() if option.name != "method"]
-    if flags := given_flags("model", "cluster", *fixed):
+    if flags := given_flags("model", "genres", "cluster", *fixed):
         raise OptionError(f"A model file has its own settings, so {flags[0]} cannot go with it.")
     saved = load_model(path)
     answers = [] if names == () else saved.classify_artists(open_library(), names, method)
-    texts = _external_texts(
+    texts, _ = _external_texts(
         files, urls, saved.settings.updated({"method": method or saved.settings.method})
     )
     return answers + saved.classify(texts), saved.settings
@@ -120,9 +134,9 @@ def _by_saved_model(
 
 def _external_texts(
     files: Sequence[Path], urls: Sequence[str], settings: Settings
-) -> dict[str, str]:
+) -> tuple[dict[str, str], dict[str, list[StatedGenre]]]:
     if not (files or urls):
-        return {}
+        return {}, {}
     from genretui.actions.external_texts import external_texts
 
     return external_texts(files, urls, settings)
@@ -135,11 +149,20 @@ def _as_json(answer: Classification, multi_label: bool) -> dict[str, object]:
         "confidence": answer.confidence,
         "scores": answer.scores,
         "reason": answer.reason,
+        "basis": answer.basis,
+        "family": answer.family,
+        "styles": answer.styles,
+        "stated": [asdict(each) for each in answer.stated],
     }
 
 
 def _print_csv(answers: Sequence[Classification]) -> None:
     from genretui.report.spreadsheet import write_csv
 
-    rows = [(a.artist, "; ".join(a.predicted), a.confidence, a.reason) for a in answers]
-    write_csv([("artist", "predicted", "confidence", "reason"), *rows], sys.stdout)
+    rows = [
+        (a.artist, "; ".join(a.predicted), a.confidence, a.reason, a.basis, "; ".join(a.styles))
+        for a in answers
+    ]
+    write_csv(
+        [("artist", "predicted", "confidence", "reason", "basis", "styles"), *rows], sys.stdout
+    )

@@ -54,12 +54,13 @@ def explain(
     if chosen_terms and all_terms:
         raise OptionError("Choose --term or --all-terms.")
     refuse_unused(settings, [model])
-    with analysing(settings, lazy=True) as analysis:
-        text = None
+    with analysing(settings, lazy=True, may_be_empty=bool(file) and model == "auto") as analysis:
+        text, stated = None, None
         if file:
             from genretui.actions.external_texts import external_texts
 
-            [text] = external_texts([file], [], analysis.settings).values()
+            texts, stated = external_texts([file], [], analysis.settings)
+            [text] = texts.values()
         explanation = analysis.explain(
             artist or str(file),
             model,
@@ -67,6 +68,7 @@ def explain(
             terms=chosen_terms,
             all_terms=all_terms,
             against=against,
+            stated=stated,
         )
     if as_json:
         print_json(asdict(explanation))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
-from genretui.commands.common import open_library, progress_bar, say
+from genretui.commands.common import library_path, open_library, progress_bar, say
 from genretui.commands.flags import Decorator, record_flags
 from genretui.core.errors import OptionError
 from genretui.core.settings import (
@@ -132,11 +132,20 @@ def analysing(
     layout: str | None = None,
     *,
     lazy: bool = False,
+    may_be_empty: bool = False,
 ) -> Iterator["Analysis"]:
-    """Under a progress bar. Pages that cannot be read are named afterwards."""
+    """Under a progress bar. Pages that cannot be read are named afterwards.
+
+    With `may_be_empty`, an empty library stands in if the user has none.
+    """
     from genretui.analysis.analysis import Analysis
 
-    library = library_of(sources, layout)
+    if may_be_empty and not library_path().exists():
+        from genretui.importing.importer import library_from
+
+        library = click.get_current_context().with_resource(library_from([]))
+    else:
+        library = library_of(sources, layout)
     with ExitStack() as after_the_bar, progress_bar() as on_progress:
         analysis = Analysis(library, settings, on_progress, cluster, lazy=lazy)
         after_the_bar.callback(_name_unreadable_pages, analysis)

@@ -51,5 +51,5 @@ def _main_text(file: Path, settings: Settings) -> str:
 
     if not settings.method and library_path().is_file():
         settings = settings.updated({"method": open_library().method})
-    [text] = external_texts([file], [], settings).values()
+    [text] = external_texts([file], [], settings).texts.values()
     return text

@@ -49,6 +49,9 @@ class Classification:
     styles: tuple[str, ...] = field(default=(), repr=False)
     """By the built-in model, best first."""
     stated: tuple[StatedGenre, ...] = field(default=(), repr=False)
+    family_confidence: float | None = field(default=None, repr=False)
+    style_confidences: tuple[float, ...] = field(default=(), repr=False)
+    """One for each of `styles`."""
 
 
 @dataclass(frozen=True)
@@ -234,6 +237,10 @@ class Reliability:
     answered: int
     correct: int
     evaluated: int
+    accepted: int = 0
+    """The unlabelled artists whose answers reach the threshold."""
+    expected_precision: float | None = None
+    """Among those, allowing for the genres that nobody has labelled. Only `auto` can tell."""
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,11 @@ class ModelKind:
 MODEL_KINDS = {
     "knn": ModelKind("genretui.engine.knn:Knn"),
     "nb": ModelKind("genretui.engine.bayes:NaiveBayes"),
-    "auto": ModelKind("genretui.engine.auto.model:Auto", calibrated=True),
+    "auto": ModelKind(
+        "genretui.engine.auto.model:Auto",
+        calibrated=True,
+        runner="genretui.analysis.auto.runner:AutoRunner",
+    ),
     "perceptron": ModelKind("genretui.engine.linear.model:Perceptron", linear=True),
     "softmax": ModelKind("genretui.engine.linear.model:Softmax", linear=True),
     "sigmoid": ModelKind("genretui.engine.linear.model:Sigmoid", linear=True),
@@ -249,6 +253,10 @@ class Settings(Options):
         ),
     ] = None
     seed: Annotated[int, Option("Seed", "Decides the folds and the order of training.")] = 0
+    stated: Annotated[
+        bool,
+        Option("Stated genres", "Let auto use the genres that sources state in an evaluation."),
+    ] = False
 
     def for_repeats(self, repeats: int) -> "Settings":
         """Leave-one-out leaves nothing to chance, so by default repeats use ten folds."""

@@ -11,6 +11,7 @@ from genretui.core.results import (
 )
 from genretui.report.sheets import fraction, listed, percent
 
+_ENOUGH_TESTED = 30
 _NAMED = 10
 
 
@@ -64,12 +65,25 @@ def verdict(model: str, answer: Classification) -> str:
 
 
 def reliability(measured: Reliability) -> str:
+    start, expected = f"At confidence {measured.threshold:g} or more", measured.expected_precision
     precision = fraction(measured.correct, measured.answered) if measured.answered else "unknown"
-    return (
-        f"At confidence {measured.threshold:g} or more, by {measured.protocol} on "
-        f"{measured.evaluated:,} labelled artists: precision {precision}, "
-        f"coverage {fraction(measured.answered, measured.evaluated)}."
-    )
+    tested = f"{measured.protocol} on {measured.evaluated:,} labelled artist"
+    tested += "s" * (measured.evaluated != 1)
+    coverage = fraction(measured.answered, measured.evaluated) if measured.evaluated else ""
+    if expected is None and not measured.evaluated:
+        return f"{start}, there is no answer."
+    if expected is None:
+        said = f"{start}, by {tested}: precision {precision}, coverage {coverage}."
+    else:
+        said = f"{start}: precision about {percent(min(expected, 0.99), 0)}"
+        if not measured.evaluated:
+            return f"{said}, by the model's own estimate. There are too few artists to test it on."
+        said += f", allowing for genres that nobody has labelled. By {tested}, "
+        said += f"{precision} were right, at coverage" if measured.answered else "coverage was"
+        said += f" {coverage}."
+    if measured.answered < _ENOUGH_TESTED:
+        said += " That rests on too few artists to rely on."
+    return said
 
 
 def some(names: Sequence[str]) -> str:

@@ -154,16 +154,21 @@ def neighbours(neighbourhood: Neighbourhood) -> Sheet:
 
 
 def classifications(answers: Iterable[Classification]) -> Sheet:
+    """With the basis and the styles, where some answer draws on more than labels."""
+    answers = list(answers)
+    is_wide = any(answer.family for answer in answers)
     rows = [
         (
             answer.artist,
             listed(answer.predicted),
             "" if answer.confidence is None else percent(answer.confidence),
+            *(answer.basis or "", listed(answer.styles)) * is_wide,
             answer.reason or "",
         )
         for answer in answers
     ]
-    return Sheet(("Artist", "Predicted", "Confidence", "Note"), rows, (2,))
+    titles = "Artist", "Predicted", "Confidence", *("Basis", "Styles") * is_wide, "Note"
+    return Sheet(titles, rows, (2,))
 
 
 def telling_terms(terms: Mapping[str, Sequence[str]]) -> Sheet:

@@ -80,7 +80,7 @@ def test_no_edit_leaves_a_result_stale(library):
 
 def test_a_damaged_cache_is_rebuilt(library):
     before = results(library)
-    library.database.rows("UPDATE cache SET value = substr(value, 9)")
+    library.database.rows("UPDATE cache SET value = substr(value, 9) WHERE length(value)")
     assert results(library) == before
 
 

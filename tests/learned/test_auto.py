@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, hstack
 
 from genretui.core.settings import Settings
 from genretui.engine.auto import features
-from genretui.engine.auto.features import GenreNames
+from genretui.engine.auto.features import count_names
 from genretui.engine.auto.model import Auto
 from genretui.engine.model import Dataset, Queries
 from tests.learned.support import accuracy, dataset, everyone, relabelled
@@ -139,6 +139,6 @@ def test_evidence_points_at_the_genres_own_terms():
 
 def test_a_genres_name_is_counted_by_its_rarest_word():
     terms = ["country", "folk", "hip", "hop", "musica"]
-    names = GenreNames(["Hip-Hop", "Folk/Country", "Música", "Polka"], terms, np.ones(5, int))
-    whole, _ = names.count(csr_array([[1, 2, 7, 4, 5]]))
+    genres = ["Hip-Hop", "Folk/Country", "Música", "Polka"]
+    whole, _ = count_names(genres, terms, np.ones(5, int), csr_array([[1, 2, 7, 4, 5]]))
     assert whole.tolist() == [[4, 3, 5, 0]]

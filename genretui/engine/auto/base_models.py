@@ -1,303 +1,248 @@
-"""The first level of stacking: four classifiers that can each leave a row out in closed form."""
+"""The first level of stacking: four classifiers that can each leave a row out in closed form.
 
-from abc import ABC, abstractmethod
-from concurrent.futures import Executor
+Each is fitted to some `known` rows of the library. It scores documents that it has not seen, and
+`left_out` scores some of the known rows, each as learned from the other known rows.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from typing import cast
 
 import numpy as np
-from scipy.linalg import cholesky, solve_triangular
+from scipy.linalg import cho_solve, cholesky, lapack, solve_triangular
 from scipy.sparse import csr_array
 
-from genretui.engine.arrays import inverse
-from genretui.engine.auto.features import Features, Vectors, ridge_inverse
-from genretui.engine.auto.stacker import BaseScores
+from genretui.engine.auto.features import IDF_POWER, Features, Vectors, gram_matrix
 from genretui.engine.conjugate import conjugate_gradients
-from genretui.engine.model import Bools, Dataset, Floats, Ints, Queries
-from genretui.engine.topics import unit_rows
+from genretui.engine.features import Singles, inverse_frequencies, unit_vectors
+from genretui.engine.model import Bools, Floats, Ints
 
 PENALTY = 0.3
 CONSTANT = 1.0
+SHRINKAGE = 2
+GENRE_SHARE = 0.3
+GENRES_AT_ONCE = 64
+"""Bounds the dense terms x genres tables."""
 
 
-class WordRidge(ABC):
-    def __init__(self, features: Features, targets: Floats) -> None:
-        self.features = features
-        self.targets = targets
-        self.testable: Bools = np.ones(features.size, dtype=bool)
-        """The rows that `left_out` can score."""
+@dataclass(frozen=True)
+class BaseScores:
+    """What each base model makes of some documents, as rows x genres."""
 
-    @abstractmethod
-    def left_out(self, known: Bools, rows: Ints) -> Floats:
-        """Scores for some known and testable rows, each as learned from other known rows."""
+    words: Floats
+    topics: Floats
+    centroid: Floats
+    likelihood: Floats
 
-    @abstractmethod
-    def _coefficients(self) -> Floats: ...
 
-    def score(self, points: Vectors) -> Floats:
-        weights, bias = self._weights
-        scores: Floats = points.words @ weights + bias
+class KernelInverse:
+    """A = (XXᵀ + 1 + λI)⁻¹ over the labelled rows, which every fold's word ridge shares."""
+
+    def __init__(self, features: Features, labelled: Ints) -> None:
+        self.rows = labelled
+        if features.gram is None:
+            kernel = gram_matrix(features.library.words[labelled])
+        else:
+            kernel = features.gram.take(labelled, axis=0).take(labelled, axis=1)
+        kernel += np.float32(CONSTANT)
+        kernel[np.diag_indices_from(kernel)] += PENALTY
+        # LAPACK works in place on the transpose, and fills one triangle.
+        factor, _ = lapack.spotrf(kernel.T, lower=True, overwrite_a=True)
+        triangle, _ = lapack.spotri(factor, lower=True, overwrite_c=True)
+        # With the diagonal apart, Yᵢ never enters row i's score, not even as rounding noise.
+        self.diagonal: Singles = triangle.diagonal().copy()
+        self.off_diagonal: Singles = np.add(triangle, triangle.T, order="C")
+        np.fill_diagonal(self.off_diagonal, 0)
+
+
+class WordRidge:
+    """Ridge regression from tf-idf vectors to genres, solved in its dual form.
+
+    The coefficients are AY, and the score of row i by a model that never saw it is
+    Yᵢ - (AY)ᵢ / Aᵢᵢ, in which Yᵢ cancels. With no inverse, for a library too large to have one,
+    they come from conjugate gradients, and no row can be left out.
+    """
+
+    def __init__(
+        self, features: Features, targets: Singles, known: Bools, kernel: KernelInverse | None
+    ) -> None:
+        self._by_term = features.by_term
+        if kernel is None:
+            self.coefficients = self._solved(targets, known)
+            return
+        rows, hidden, own = kernel.rows, ~known[kernel.rows], targets[kernel.rows]
+        # Without the rows h, the inverse is A - A[:, h] A[h, h]⁻¹ A[h, :], or A - RᵀR.
+        r = kernel.off_diagonal[hidden]
+        if hidden.any():
+            factor = cholesky(r[:, hidden] + np.diag(kernel.diagonal[hidden]), lower=True)
+            r = solve_triangular(factor, r, lower=True, check_finite=False)
+        r_diagonal = np.einsum("hi,hi->i", r, r)[:, None]
+        pull = kernel.off_diagonal @ own - r.T @ (r @ own) + r_diagonal * own
+        diagonal = kernel.diagonal[:, None] - r_diagonal
+        self.coefficients, self._left_out = np.zeros_like(targets), np.zeros_like(targets)
+        self.coefficients[known] = (pull + diagonal * own)[~hidden]
+        self._left_out[rows[~hidden]] = -pull[~hidden] / diagonal[~hidden]
+
+    def left_out(self, rows: Ints) -> Floats:
+        return self._left_out[rows].astype(np.float64)
+
+    def score(self, words: csr_array) -> Floats:
+        used = np.flatnonzero(np.bincount(words.indices))
+        by_term, words = self._by_term[:, used].T, words[:, used]
+        parts = [words @ (by_term @ self.coefficients[:, at]) for at in _spans(self.coefficients)]
+        scores: Floats = np.hstack(parts, dtype=np.float64)
+        scores += CONSTANT * self.coefficients.sum(axis=0)
         return scores
 
-    @cached_property
-    def _weights(self) -> tuple[Floats, Floats]:
-        coefficients = self._coefficients()
-        return self.features.vectors.T @ coefficients, CONSTANT * coefficients.sum(axis=0)
-
-
-class ExactRidge(WordRidge):
-    def __init__(self, features: Features, targets: Floats) -> None:
-        super().__init__(features, targets)
-        assert features.gram is not None
-        inverse = ridge_inverse(features.gram, CONSTANT, PENALTY)
-        # With the diagonal apart, Yᵢ never enters row i's score, not even as rounding noise.
-        self._diagonal = inverse.diagonal().copy()
-        np.fill_diagonal(inverse, 0)
-        self._off_diagonal = inverse
-
-    def left_out(self, known: Bools, rows: Ints) -> Floats:
-        # Without the rows h, the inverse is A - A[:, h] A[h, h]⁻¹ A[h, :], or A - RᵀR.
-        hidden = self._off_diagonal[~known]
-        factor = cholesky(hidden[:, ~known] + np.diag(self._diagonal[~known]), lower=True)
-        r = solve_triangular(factor, hidden, lower=True, check_finite=False)
-        r_diagonal = np.einsum("hi,hi->i", r, r)[:, None]
-        targets = (self.targets * known[:, None]).astype(np.float32)
-        pull = self._off_diagonal @ targets - r.T @ (r @ targets) + r_diagonal * targets
-        scores: Floats = -pull[rows] / (self._diagonal[:, None] - r_diagonal)[rows]
-        return scores.astype(np.float64)
-
-    def _coefficients(self) -> Floats:
-        spread = self._off_diagonal @ self.targets.astype(np.float32)
-        return spread + self._diagonal[:, None] * self.targets
-
-
-class IterativeRidge(WordRidge):
-    """For collections too large to invert: conjugate gradients, and a tenth of the rows to test."""
-
-    def __init__(self, features: Features, targets: Floats) -> None:
-        super().__init__(features, targets)
-        self.testable = np.arange(features.size) % 10 == 0
-        self._vectors = features.by_term
-
-    def left_out(self, known: Bools, rows: Ints) -> Floats:
-        return self._kernel_times(self._solve(known & ~self.testable))[rows]
-
-    def _coefficients(self) -> Floats:
-        return self._solve(np.ones(self.features.size, dtype=bool))
-
-    def _solve(self, rows: Bools) -> Floats:
+    def _solved(self, targets: Singles, known: Bools) -> Singles:
         def times(direction: Floats) -> Floats:
-            return self._kernel_times(direction) * rows[:, None] + PENALTY * direction
+            product = self._by_term @ (self._by_term.T @ direction)
+            product += CONSTANT * direction.sum(axis=0)
+            bent: Floats = product * known[:, None] + PENALTY * direction
+            return bent
 
-        return conjugate_gradients(times, self.targets * rows[:, None], tolerance=0.02)
-
-    def _kernel_times(self, coefficients: Floats) -> Floats:
-        weights = self._vectors.T @ coefficients.astype(np.float32)
-        product: Floats = self._vectors @ weights + CONSTANT * coefficients.sum(axis=0)
-        return product
-
-
-def word_ridge(features: Features, targets: Floats) -> WordRidge:
-    return (IterativeRidge if features.gram is None else ExactRidge)(features, targets)
-
-
-LANDMARKS = 384
-NAME_WEIGHT = 0.7
-SHRINKAGE = 2
+        parts = [
+            conjugate_gradients(times, cast(Floats, targets[:, at]), 0.02) for at in _spans(targets)
+        ]
+        return np.hstack(parts, dtype=np.float32)
 
 
 class TopicRidge:
-    """Ridge regression with a Gaussian kernel on topics and on the words of genres' names.
+    """Ridge regression with a Gaussian kernel on topics and on the built-in model's vectors."""
 
-    The kernel is taken only to some landmark rows (Nyström's method), so time is linear in N.
-    """
-
-    def __init__(self, features: Features, targets: Floats, name_columns: tuple[int, ...]) -> None:
-        self.targets = targets
-        self._name_words = np.searchsorted(features.names.columns, name_columns)
-        places = self._places(features.points)
-        chosen = np.linspace(0, features.size - 1, min(LANDMARKS, features.size)).astype(int)
-        self._landmarks = places[chosen]
-        self._inputs = self._kernel(places)
+    def __init__(
+        self, features: Features, targets: Singles, known: Bools, penalty: float = 1
+    ) -> None:
+        self._kernel, self._targets = features.library.kernel, targets
+        between = self._kernel[features.landmarks].astype(np.float64)
         # The small diagonal keeps the system solvable when two landmarks coincide.
-        penalty = self._inputs[chosen] + 1e-4 * np.eye(len(chosen))
-        self._system = self._inputs.T @ self._inputs + penalty
+        system = penalty * (between + 1e-3 * np.eye(len(between)))
+        moments = np.zeros((len(between), targets.shape[1]))
+        for rows in _batches(np.flatnonzero(known)):
+            inputs = self._kernel[rows].astype(np.float64)
+            system += inputs.T @ inputs
+            moments += inputs.T @ targets[rows]
+        self._factor = cholesky(system, lower=True)
+        self._weights = cho_solve((self._factor, True), moments)
 
-    def left_out(self, known: Bools, rows: Ints) -> Floats:
-        hidden, inputs = self._inputs[~known], self._inputs[rows]
-        factor = cholesky(self._system - hidden.T @ hidden, lower=True)
-        whitened = solve_triangular(factor, inputs.T, lower=True, check_finite=False)
+    def left_out(self, rows: Ints) -> Floats:
+        inputs = self._kernel[rows].astype(np.float64)
+        whitened = solve_triangular(self._factor, inputs.T, lower=True, check_finite=False)
         leverage = np.einsum("ji,ji->i", whitened, whitened)[:, None]
-        moments = self._inputs.T @ (self.targets * known[:, None])
-        fitted = whitened.T @ solve_triangular(factor, moments, lower=True)
-        scores: Floats = (fitted - leverage * self.targets[rows]) / (1 - leverage)
+        scores: Floats = (self.score(inputs) - leverage * self._targets[rows]) / (1 - leverage)
         return scores
 
-    def score(self, points: Vectors) -> Floats:
-        return self._kernel(self._places(points)) @ self._weights
-
-    @cached_property
-    def _weights(self) -> Floats:
-        return np.linalg.solve(self._system, self._inputs.T @ self.targets)
-
-    def _places(self, points: Vectors) -> Floats:
-        names = unit_rows(points.name_words[:, self._name_words])
-        return np.hstack([points.topics, NAME_WEIGHT * names])
-
-    def _kernel(self, places: Floats) -> Floats:
-        """exp(-|a - b|² / 2) + 1. The constant gives the model a bias."""
-        exponent = places @ self._landmarks.T
-        exponent -= np.square(places).sum(axis=1)[:, None] / 2
-        exponent -= np.square(self._landmarks).sum(axis=1) / 2
-        kernel: Floats = np.exp(exponent) + 1
-        return kernel
+    def score(self, kernel: Singles | Floats) -> Floats:
+        scores: Floats = kernel @ self._weights
+        return scores
 
 
 class Centroids:
     """Rocchio's method, which treats a small genre as it does a large one."""
 
-    def __init__(self, features: Features, targets: Floats) -> None:
-        self.targets = targets
-        self._centre = features.points.topics.mean(axis=0)
-        self._places = features.points.topics - self._centre
+    def __init__(self, topics: Floats, targets: Singles) -> None:
+        self._sums, self._sizes = targets.T @ topics, targets.sum(axis=0)
 
-    def left_out(self, known: Bools, rows: Ints) -> Floats:
-        targets = self.targets * known[:, None]
-        sums, own, places = targets.T @ self._places, targets[rows], self._places[rows]
-        own_square = np.square(places).sum(axis=1, keepdims=True)
-        dots = places @ sums.T - own * own_square
-        squares = np.square(sums).sum(axis=1) - own * (2 * dots + own_square)
-        return _nearness(dots, squares, targets.sum(axis=0) - own)
-
-    def score(self, points: Vectors) -> Floats:
-        sums = self.targets.T @ self._places
-        dots = (points.topics - self._centre) @ sums.T
-        return _nearness(dots, np.square(sums).sum(axis=1), self.targets.sum(axis=0))
-
-
-def _nearness(dots: Floats, squares: Floats, sizes: Floats) -> Floats:
-    """x·m - |m|² / 2, where m is a genre's mean, shrunk towards the centre."""
-    sizes = sizes + SHRINKAGE
-    return dots / sizes - squares / sizes**2 / 2
-
-
-GENRE_SHARE = 0.3
-RESCORED_ROWS = 64
-"""How many rows are scored again at a time: few enough to stay in the processor's cache."""
-
-
-@dataclass(frozen=True)
-class _Members:
-    """Some testable rows of one genre."""
-
-    genre: int
-    rows: Ints
-    words: csr_array
-    contribution: Floats
-    """For each stored entry of `words`, what it added to the genre's sums."""
+    def score(self, topics: Floats, own: Singles | int = 0) -> Floats:
+        """x·m - |m|² / 2, where m is a genre's mean without `own`, shrunk towards the centre."""
+        own_square = np.square(topics).sum(axis=1, keepdims=True)
+        dots = topics @ self._sums.T - own * own_square
+        squares = np.square(self._sums).sum(axis=1) - own * (2 * dots + own_square)
+        sizes = self._sizes - own + SHRINKAGE
+        scores: Floats = dots / sizes - squares / sizes**2 / 2
+        return scores
 
 
 class WordLikelihood:
-    def __init__(self, features: Features, targets: Floats, testable: Bools) -> None:
-        self.features = features
-        self.targets = targets
-        mass = features.vectors.sum(axis=0)
-        self._rarity = mass.sum() * inverse(mass)
-        self._lengths = features.vectors.sum(axis=1)
+    """Naive Bayes on tf-idf weights x: Σ x ln(0.7 + 0.3 P(term | genre) / P(term))."""
+
+    def __init__(self, features: Features, targets: Singles) -> None:
+        words = features.library.words
+        self._rarity = features.rarity.astype(np.float64)
+        self._sums = csr_array(targets.T, dtype=np.float64) @ words
+        self._sums.data *= self._rarity[self._sums.indices]
+        lengths = words.sum(axis=1, dtype=np.float64)
         # Each genre gets one more, average document, so that an empty genre scores 0.
-        self._smoothing = self._lengths.mean()
-        self._members = [
-            self._gather(genre, rows[start : start + RESCORED_ROWS])
-            for genre, rows in enumerate(map(np.flatnonzero, targets.T * testable))
-            for start in range(0, len(rows), RESCORED_ROWS)
-        ]
+        self._smoothing = lengths.mean()
+        self._totals = lengths @ targets + self._smoothing
 
-    def left_out(self, known: Bools, rows: Ints) -> Floats:
-        sums, totals = self._sum_up(known)
-        scores: Floats = self.features.points.words @ self._log_ratios(sums, totals[:, None]).T
-        # Only a row's own genres have seen it, so only those scores need working out again.
-        for members in self._members:
-            genre, words = members.genre, members.words
-            others = np.maximum(sums[genre].take(words.indices) - members.contribution, 0)
-            remaining = np.maximum(totals[genre] - self._lengths[members.rows], 0)
-            logs = self._log_ratios(others, np.repeat(remaining, np.diff(words.indptr)))
-            scores[members.rows, genre] = np.add.reduceat(logs * words.data, words.indptr[:-1])
-        return scores[rows]
+    def score(self, vectors: Vectors, own: Singles | None = None) -> Floats:
+        """`own` holds the genres to which the rows themselves contributed."""
+        words = vectors.words
+        # The sum is split into what a genre gives any term, and the gain on the terms that it has.
+        gains = self._sums.copy()
+        gains.data = self._gain(gains.data, np.repeat(self._totals, np.diff(gains.indptr)))
+        scores = np.hstack([words @ gains[at].T.toarray() for at in _spans(self._totals)])
+        totals = np.broadcast_to(self._totals, scores.shape)
+        if own is not None:
+            totals = totals - own * words.sum(axis=1, dtype=np.float64)[:, None]
+            for genre in np.flatnonzero(own.any(axis=0)).tolist():
+                rows = np.flatnonzero(own[:, genre])
+                scores[rows, genre] = self._without(words[rows], genre, totals[rows, genre])
+        floor = np.log(1 - GENRE_SHARE + GENRE_SHARE * self._smoothing / totals)
+        likelihoods: Floats = scores / np.maximum(vectors.shared_length, 0.2)
+        likelihoods += vectors.breadth * floor
+        return likelihoods
 
-    def score(self, points: Vectors) -> Floats:
-        scores: Floats = points.words @ self._table
-        return scores
+    def _without(self, words: csr_array, genre: int, totals: Floats) -> Floats:
+        others = self._sums[[genre]].toarray()[0, words.indices]
+        others -= words.data * self._rarity[words.indices]
+        gains = self._gain(np.maximum(others, 0), np.repeat(totals, np.diff(words.indptr)))
+        sums: Floats = np.add.reduceat(gains * words.data, words.indptr[:-1])
+        return sums
 
-    @cached_property
-    def _table(self) -> Floats:
-        sums, totals = self._sum_up(np.ones(self.features.size, dtype=bool))
-        return self._log_ratios(sums, totals[:, None]).T
-
-    def _gather(self, genre: int, rows: Ints) -> _Members:
-        own = self.features.vectors[rows]
-        contribution = own.data * self._rarity[own.indices]
-        return _Members(genre, rows, self.features.points.words[rows], contribution)
-
-    def _sum_up(self, known: Bools) -> tuple[Floats, Floats]:
-        """Genres x terms: the weight of a term over P(term). And each genre's whole weight."""
-        targets = self.targets * known[:, None]
-        sums = np.multiply(targets.T @ self.features.vectors, self._rarity, order="C")
-        return sums, self._lengths @ targets
-
-    def _log_ratios(self, sums: Floats, totals: Floats) -> Floats:
-        ratios = (sums + self._smoothing) * (GENRE_SHARE / (totals + self._smoothing))
-        logs: Floats = np.log(ratios + (1 - GENRE_SHARE))
-        return logs
-
-
-NameColumns = tuple[int, ...]
+    def _gain(self, sums: Floats, totals: Floats) -> Floats:
+        odds = (1 - GENRE_SHARE) / GENRE_SHARE
+        gains: Floats = np.log1p(sums / (self._smoothing + odds * totals))
+        return gains
 
 
 class BaseModels:
-    def __init__(self, data: Dataset, pool: Executor) -> None:
-        self._targets = data.memberships.astype(np.float64)
-        self._features = Features(data, pool)
-        self._words = word_ridge(self._features, self._targets)
-        self.testable = self._words.testable
-        self._centroids = Centroids(self._features, self._targets)
-        self._likelihood = WordLikelihood(self._features, self._targets, self.testable)
-        self._topic_ridges: dict[NameColumns, TopicRidge] = {}
+    def __init__(
+        self, features: Features, memberships: Bools, known: Bools, kernel: KernelInverse | None
+    ) -> None:
+        self._library = features.library
+        self._targets = targets = (memberships & known[:, None]).astype(np.float32)
+        self.sizes = targets.sum(axis=0)
+        self._words = WordRidge(features, targets, known, kernel)
+        self._topics = TopicRidge(features, targets, known)
+        self._centroids = Centroids(self._library.topics, targets)
+        self._likelihood = WordLikelihood(features, targets)
 
-    def name_columns(self, known: Bools) -> NameColumns:
-        """The words that name the known rows' genres. Even the list of genres comes from labels."""
-        genres = np.flatnonzero(self._targets[known].any(axis=0))
-        return tuple(self._features.names.columns_of(genres))
-
-    def left_out(self, known: Bools, rows: Ints, names: NameColumns) -> BaseScores:
-        """Scores of some known rows, each as learned from the other known rows."""
-        points = self._features.points
+    def left_out(self, rows: Ints) -> BaseScores:
+        vectors, own = self._library.rows(rows), self._targets[rows]
         return BaseScores(
-            self._words.left_out(known, rows),
-            self._topic_ridge(names).left_out(known, rows),
-            self._centroids.left_out(known, rows),
-            self._likelihood.left_out(known, rows),
-            points.name_rate[rows],
-            points.name_parts[rows],
-            points.breadth[rows],
-            self._features.shared_length[rows, None],
+            self._words.left_out(rows),
+            self._topics.left_out(rows),
+            self._centroids.score(vectors.topics, own),
+            self._likelihood.score(vectors, own),
         )
 
-    def view(self, queries: Queries) -> BaseScores:
-        """Scores of outside documents, as learned from every row."""
-        points = self._features.locate(queries.counts)
-        names = self.name_columns(np.ones(self._features.size, dtype=bool))
+    def score(self, vectors: Vectors) -> BaseScores:
         return BaseScores(
-            self._words.score(points),
-            self._topic_ridge(names).score(points),
-            self._centroids.score(points),
-            self._likelihood.score(points),
-            points.name_rate,
-            points.name_parts,
-            points.breadth,
-            np.ones_like(points.breadth),
+            self._words.score(vectors.words),
+            self._topics.score(vectors.kernel),
+            self._centroids.score(vectors.topics),
+            self._likelihood.score(vectors),
         )
 
-    def _topic_ridge(self, names: NameColumns) -> TopicRidge:
-        if names not in self._topic_ridges:
-            self._topic_ridges[names] = TopicRidge(self._features, self._targets, names)
-        return self._topic_ridges[names]
+
+def term_pushes(counts: csr_array, is_member: Bools, query: csr_array) -> Floats:
+    """Each term's part in how much nearer a text is to a genre's mean than to all other artists'.
+
+    This needs no model to be fitted, so an explanation is quick in a library of any size.
+    """
+    idf = inverse_frequencies(counts) ** IDF_POWER
+    contrast = is_member / max(is_member.sum(), 1) - ~is_member / max((~is_member).sum(), 1)
+    direction = contrast @ unit_vectors(counts, idf)
+    pushes: Floats = unit_vectors(query, idf).data * direction[query.indices]
+    return 100 * pushes
+
+
+def _spans(by_genre: Floats | Singles) -> Iterator[slice]:
+    for start in range(0, by_genre.shape[-1], GENRES_AT_ONCE):
+        yield slice(start, start + GENRES_AT_ONCE)
+
+
+def _batches(rows: Ints) -> list[Ints]:
+    return np.array_split(rows, 1 + len(rows) // 10_000)

@@ -1,0 +1,1 @@
+"""Applies `auto` to a library: its labels, its unlabelled texts and its stated genres."""
