@@ -17,6 +17,7 @@ Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 Shared = TypeVar("Shared")
 
+_SECONDS_FOR_THREADS = 0.05, 2.0
 _MOST_THREADS = 8  # Each holds a block of work, so this bounds the memory.
 
 
@@ -26,14 +27,25 @@ class Workers:
     """The address of a Dask scheduler."""
 
     def map(
-        self, function: Callable[[Batch], Result], batches: Iterable[Batch], *, seconds: float
+        self,
+        function: Callable[[Batch], Result],
+        batches: Iterable[Batch],
+        *,
+        seconds: float,
+        suits_threads: bool = False,
     ) -> Iterator[Result]:
-        """For Python-heavy work, which needs processes. `seconds` guesses its time on one core."""
+        """For Python-heavy work, which needs processes. `seconds` guesses its time on one core.
+
+        Work that is partly numpy's `suits_threads`, while it is too short to repay processes.
+        """
         if self.cluster:
             with _dask(self.cluster) as client:
                 yield from in_order(
                     client.get_executor(pure=False), _slots(client), function, batches
                 )
+        elif suits_threads and _SECONDS_FOR_THREADS[0] < seconds < _SECONDS_FOR_THREADS[1]:
+            with ThreadPoolExecutor(cores()) as pool:
+                yield from in_order(pool, cores(), function, batches)
         else:
             yield from map_batches(function, batches, seconds=seconds)
 

@@ -55,7 +55,7 @@ def race(source):
     refit = float(run(*PEER, "refit", source, 40).stdout)
     print(f"{source.name}: import {importing:.2f} s, evaluate {evaluating:.2f} s")
     print(f"scikit-learn: shortcut {shortcut:.2f} s, refit of each fold {refit:.0f} s")
-    verdict("against the inexact shortcut", shortcut / (importing + evaluating), at_least=2)
+    verdict("against the inexact shortcut", shortcut / (importing + evaluating), at_least=2.3)
     verdict("against a refit of each fold", refit / (importing + evaluating), at_least=100)
 
 

@@ -74,7 +74,7 @@ class Layer(Predictor):
         addends = addends * x.data
 
         def by_genre(values: Floats) -> dict[str, float]:
-            return {self.genres[genre]: float(values[genre]) for genre in present}
+            return {self.genres[genre]: float(values[genre]) or 0.0 for genre in present}
 
         def spelt_out(term: str) -> Arithmetic:
             column, value = self.column_of(term), inputs.get(term, 0.0)
