@@ -157,9 +157,11 @@ class Corpus:
         spans = map(slice, [0, *ends], [*ends, len(documents)])
         batches = ([[*map(texts.packed, keys)] for keys in documents[span]] for span in spans)
         work = partial(count_batch, method=texts.method, counting=counting)
+        is_plain_text = not any(map(is_html, chain.from_iterable(documents)))
+        results = self.workers.map(work, batches, seconds=seconds, suits_threads=is_plain_text)
         done = 0
         self.on_progress(Progress("Reading pages", done, len(documents)))
-        for counted, extracted, failed in self.workers.map(work, batches, seconds=seconds):
+        for counted, extracted, failed in results:
             texts.remember(extracted)
             unreadable.update(failed)
             done += counted.counts.shape[0]
@@ -198,8 +200,11 @@ def _plan(held: list[PageKeys], wanted: list[PageKeys]) -> tuple[list[list[int]]
         if keys in same:
             parts.append([same[keys]])
             continue
+        if not (candidates := [starting_with[key] for key in keys if key in starting_with]):
+            parts.append([len(held) + len(missing)])
+            missing.append(keys)
+            continue
         needed = Counter(keys)
-        candidates = (starting_with[key] for key in keys if key in starting_with)
         reusable = [row for row in candidates if Counter(held[row]) <= needed]
         reused = sorted(reusable, key=lambda row: len(held[row]))[-1:]
         needed.subtract(key for row in reused for key in held[row])
