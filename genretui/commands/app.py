@@ -32,14 +32,14 @@ def open_app() -> None:
 
 @click.command()
 def demo() -> None:
-    """Watch 80 artists being crawled and classified, offline. Your library is not touched.
+    """Watch 85 artists being crawled and classified, offline. Your library is not touched.
 
     With no terminal, print the report.
     """
     from tempfile import TemporaryDirectory
 
     from genretui.demo import NOTICE
-    from genretui.demo.artists import starter_artists
+    from genretui.demo.artists import starter_artists, unlabelled_artists
     from genretui.demo.site import serve
 
     with TemporaryDirectory(prefix="genretui-demo-") as folder, serve() as site:
@@ -48,6 +48,9 @@ def demo() -> None:
             with library.transaction():
                 for name, genre in starter_artists():
                     library.artists.add(name, [genre])
+                # The report is an evaluation, in which artists with no genre play no part.
+                for name in unlabelled_artists() if _has_terminal() else ():
+                    library.artists.add(name)
             library.history.clear()  # Or a newcomer's first undo would take every label away.
         if _has_terminal():
             from genretui.ui.app import Launch

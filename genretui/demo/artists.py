@@ -6,13 +6,13 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-GENRE_FILES = ("alternative", "classic-rock", "country-pop", "hip-hop")
+ARTIST_FILES = ("alternative", "classic-rock", "country-pop", "hip-hop", "unlabelled")
 
 
 @dataclass(frozen=True)
 class DemoArtist:
     name: str
-    genre: str
+    genre: str | None
     title: str
     """Of the wiki article. A name that differs from it redirects, or has another meaning."""
     styles: str
@@ -43,8 +43,8 @@ def _read(name: str) -> dict[str, Any]:
 @cache
 def demo_artists() -> tuple[DemoArtist, ...]:
     return tuple(
-        DemoArtist(**{"genre": table["genre"], "title": artist["name"], **artist})
-        for table in map(_read, GENRE_FILES)
+        DemoArtist(**{"genre": table.get("genre"), "title": artist["name"], **artist})
+        for table in map(_read, ARTIST_FILES)
         for artist in table["artist"]
     )
 
@@ -54,5 +54,10 @@ def other_meanings() -> dict[str, OtherMeaning]:
 
 
 def starter_artists() -> list[tuple[str, str]]:
-    """Each artist's name and genre: all that the demo's crawl starts from."""
-    return [(artist.name, artist.genre) for artist in demo_artists()]
+    """Each labelled artist's name and genre: all that the demo's crawl starts from."""
+    return [(artist.name, artist.genre) for artist in demo_artists() if artist.genre]
+
+
+def unlabelled_artists() -> list[str]:
+    """Of other families than the starter artists, so that only the built-in model can answer."""
+    return [artist.name for artist in demo_artists() if not artist.genre]

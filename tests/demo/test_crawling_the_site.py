@@ -5,9 +5,10 @@ from urllib.parse import urlsplit
 import pytest
 
 from genretui import api
+from genretui.analysis.builtin import guess_texts
 from genretui.core.pages import Origin, Outcome
 from genretui.demo import routes
-from genretui.demo.artists import demo_artists, starter_artists
+from genretui.demo.artists import demo_artists, unlabelled_artists
 from genretui.demo.site import serve
 from genretui.demo.wiki import path_of
 from genretui.extract.main_text import extract
@@ -19,8 +20,8 @@ CHROME = ("Demo Wiki", "Demo Press", "Demo Fan", "newsletter", "Guestbook", "Bac
 def library(tmp_path_factory):
     path = tmp_path_factory.mktemp("demo") / "library.db"
     with serve() as site, api.Library(path, create=True) as library:
-        for name, genre in starter_artists():
-            library.artists.add(name, [genre])
+        for artist in demo_artists():
+            library.artists.add(artist.name, [artist.genre] if artist.genre else [])
         api.crawl(library, site.crawl_settings(paced=False))
         yield library
 
@@ -58,6 +59,12 @@ def test_the_main_text_has_no_chrome_and_no_infobox(library):
         text = main_text_of(library, artist.name)
         unwanted = (*CHROME, "no benchmark", "Genre", "Years active")
         assert not [words for words in unwanted if words in text], artist.name
+
+
+def test_the_built_in_model_knows_the_families_of_the_unlabelled_artists(library):
+    guesses = guess_texts(main_text_of(library, name) for name in unlabelled_artists())
+    families = [guesses.model.families[best] for best in guesses.families.argmax(axis=1)]
+    assert families == ["Jazz", "Reggae", "Electronic", "Metal", "Latin"]
 
 
 @pytest.mark.parametrize(
