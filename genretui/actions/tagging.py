@@ -29,7 +29,10 @@ def write_tags(
     on_progress: OnProgress = ignore,
     should_stop: Callable[[], bool] = lambda: False,
 ) -> list[TagChange]:
-    """Carry out a preview, and return what came of each change. `undo` reverses it."""
+    """Carry out a preview, and return what came of each change. `undo` reverses it.
+
+    Ends early on Ctrl-C, or once `should_stop()` is true.
+    """
     due = [change for change in changes if change.action is Action.WRITE]
     if not due:
         return list(changes)
@@ -52,6 +55,8 @@ def write_tags(
                 outcomes[change.track.path] = change._replace(action=Action.SKIP, reason=str(error))
                 tried.pop()
             on_progress(Progress("Writing tags", len(tried), len(due)))
+    except KeyboardInterrupt:
+        pass  # The outcomes say how far it got.
     finally:
         library.history.amend(
             edit,
@@ -66,8 +71,8 @@ def restore_files(library: Library, record: Any, redo: bool) -> str:
     restored = 0
     left: dict[str, str] = {}
     remove_drafts({Path(path).parent for path, *_ in record["files"]})
-    for path, song, old, new in record["files"]:
-        track = Track(path, "", song[0], "", *song[1:], GenreFields(*map(tuple, old)))
+    for path, (credit, album, title), old, new in record["files"]:
+        track = Track(path, "", credit, "", album, title, GenreFields(*map(tuple, old)))
         try:
             restored += _restore(library, track, new if redo else None, record["keep_time"])
         except AudioError as error:

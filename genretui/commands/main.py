@@ -18,6 +18,7 @@ from genretui.core.urls import masked
 # In the order of `--help`. A module is imported only when its command is wanted.
 _COMMANDS = {
     "demo": "app:demo",
+    "tag": "tag:tag",
     "add": "artists:add",
     "remove": "artists:remove",
     "rename": "artists:rename",
