@@ -56,6 +56,10 @@ def relabel(library: Library, name: str, genres: Sequence[str]) -> str:
     return _each(library, library.artists.relabel, [name], genres)
 
 
+def relabel_all(library: Library, names: Sequence[str], genres: Sequence[str]) -> str:
+    return _each(library, library.artists.relabel, names, genres)
+
+
 def merge(library: Library, names: Sequence[str], into: str) -> str:
     return _each(library, library.artists.merge, names, into)
 

@@ -30,7 +30,9 @@ from genretui.core.settings import (
 )
 from genretui.engine import folds
 from genretui.engine.linear.layer import Layer
+from genretui.engine.linear.losses import LOSSES_BY_MODEL
 from genretui.engine.linear.model import LinearModel
+from genretui.engine.linear.plan import DEFAULT_PENALTY, OPTIMISER_DEFAULTS, choose_optimiser
 from genretui.engine.model import Floats, Ints, learner_for
 from genretui.library.store import Library
 from genretui.text.matrix import TermCounts
@@ -129,6 +131,21 @@ class SavedModel:
                 weight=self.layer.weight,
                 bias=self.layer.bias,
             )
+
+
+def training_defaults(model: str, options: TrainOptions) -> dict[str, str]:
+    """What each training option comes to when it is left out, given the others."""
+    _, unasked = choose_optimiser(model, replace(options, optimiser=None, loss=None))
+    loss, optimiser = choose_optimiser(model, replace(options, loss=None))
+    rate = loss.adam_rate if options.optimiser == "adam" else 1
+    return {
+        "loss": next(name for name, each in LOSSES_BY_MODEL[model].items() if each is loss),
+        "optimiser": next(name for name, each in OPTIMISER_DEFAULTS.items() if each is unasked),
+        "rate": f"{optimiser.rate:g} × the largest safe step" if optimiser.rate else f"{rate:g}",
+        "epochs": f"until it converges, at most {optimiser.epochs:,}",
+        "batch_size": str(optimiser.batch_size or "all the artists"),
+        "penalty": f"{DEFAULT_PENALTY:g}",
+    }
 
 
 def train(

@@ -2,16 +2,17 @@
 
 import asyncio
 import gc
-from collections.abc import Iterable, Iterator, Mapping
+import signal
+import sys
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-from textual.app import SystemCommand
 from textual.binding import Binding
+from textual.command import CommandPalette
 from textual.notifications import SeverityLevel
-from textual.screen import Screen
 
 from genretui.core.errors import GenretuiError
 from genretui.core.names import printable
@@ -21,8 +22,9 @@ from genretui.library.store import Library
 from genretui.ui import manual
 from genretui.ui.dialogs.crawling import contact_form
 from genretui.ui.dialogs.help import Help
-from genretui.ui.keys import declared, key_name, key_names
-from genretui.ui.screen import PANES, MainScreen
+from genretui.ui.finder import Finder
+from genretui.ui.keys import key_name
+from genretui.ui.screen import MainScreen
 from genretui.ui.state.artists import ArtistList
 from genretui.ui.state.crawler import Crawler
 from genretui.ui.state.editor import Editor
@@ -56,6 +58,7 @@ class GenreApp(OrderlyApp[Next]):
     TITLE = "genretui"
     CSS_PATH = "app.tcss"
     NOTIFICATION_TIMEOUT = 4
+    COMMANDS = {Finder}  # noqa: RUF012
 
     def __init__(self, launch: Launch) -> None:
         super().__init__()
@@ -82,6 +85,14 @@ class GenreApp(OrderlyApp[Next]):
     def get_default_screen(self) -> MainScreen:
         self.main = MainScreen()
         return self.main
+
+    def on_load(self) -> None:
+        """SIGTERM and SIGHUP quit as a key would, so the terminal is restored and workers end."""
+        if sys.platform != "win32" and not self.is_headless:
+            for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+                if signal.getsignal(number) != signal.SIG_IGN:
+                    quit_now = partial(self.exit, return_code=128 + number)
+                    asyncio.get_running_loop().add_signal_handler(number, quit_now)
 
     def on_ready(self) -> None:
         """The first frame is drawn, so no worker can delay it now."""
@@ -183,24 +194,9 @@ class GenreApp(OrderlyApp[Next]):
         self.preferences.theme = theme
         self.preferences.save()
 
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        yield SystemCommand("Change the theme", "", self.action_change_theme)
-        if screen is not self.main:
-            return
-        yield from self._commands(MainScreen, None)
-        for pane in PANES if self.artists.all else [type(self.main.pane)]:
-            yield from self._commands(pane, pane.NAME)
-
-    def _commands(self, owner: type, pane: str | None) -> Iterator[SystemCommand]:
-        for binding in declared(owner):
-            keys = " or ".join(key_names(binding))
-            run = partial(self._run_command, pane, binding.action)
-            yield SystemCommand(binding.tooltip, f"{keys}, in {pane}" if pane else keys, run)
-
-    async def _run_command(self, pane: str | None, action: str) -> None:
-        if pane and pane != self.main.pane.NAME:
-            self.main.action_show(pane)
-        await self.run_action(action, self.main.pane if pane else self.main)
+    def action_command_palette(self) -> None:
+        if not CommandPalette.is_open(self):
+            self.push_screen(CommandPalette(placeholder="A command, artist, genre or option…"))
 
     def action_help(self) -> None:
         self.push_screen(Help(manual.sections(self.main.pane.NAME)))

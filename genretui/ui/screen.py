@@ -13,6 +13,7 @@ from genretui.actions import edits
 from genretui.ui.dialogs import accepting, crawling, editing, options
 from genretui.ui.dialogs.explanation import ExplanationView
 from genretui.ui.dialogs.export import Export
+from genretui.ui.dialogs.runs import Runs
 from genretui.ui.dialogs.training import Training
 from genretui.ui.keys import Bindings, key
 from genretui.ui.panes.artists import ArtistsPane
@@ -26,6 +27,7 @@ from genretui.ui.panes.pages import PagesPane
 from genretui.ui.panes.pane import Pane, Place
 from genretui.ui.panes.welcome import WelcomePane
 from genretui.ui.state.artists import Filter
+from genretui.ui.state.crawler import Phase
 from genretui.ui.theme import Palette
 from genretui.ui.widgets.bars import KeyFooter, StatusLine
 from genretui.ui.widgets.text import span
@@ -48,12 +50,16 @@ _NAMES = [pane.NAME for pane in PANES]
 _WITHOUT_ARTISTS = {"add", "import_path", "undo", "redo", "options", "crawl_options"}
 _FOUR_PANES = 110, 30
 _TWO_PANES = 60
+_BESIDE_LIST = 72
+"""The width that the panes on the right need for all their columns."""
 
 GLOBAL_KEYS = {
     "Getting about": [
         key("slash", "filter", "Filter the artists by name or genre", "Filter"),
         key("x", "misclassified", "Show only the misclassified artists, or all again"),
-        key("escape", "back_out", "Leave zoom, clear the filter, or return to the list"),
+        key(
+            "escape", "back_out", "Leave zoom, clear the marks or the filter, or return to the list"
+        ),
         key("backspace", "walk_back", "Back to the previous artist"),
         *(key(str(n), f"show({name!r})", f"Go to {name}") for n, name in enumerate(_NAMES, 1)),
         key("tab", "turn_pane(1)", "The next pane"),
@@ -66,10 +72,11 @@ GLOBAL_KEYS = {
         key("exclamation_mark", "settle", "Settle ambiguous names, and names that may be one"),
     ],
     "Editing": [
-        key("t", "relabel", "Tag the current artist: set its genres", "Tag"),
-        key("p", "accept", "Accept the current artist's predicted genre"),
+        key("t", "relabel", "Tag the current artist, or the marked ones: set genres", "Tag"),
+        key("p", "accept", "Accept the prediction for the current artist, or the marked ones"),
         key("P", "accept_all", "Accept all the confident predictions"),
-        key("a", "add", "Add an artist", "Add"),
+        key("X", "clear_guesses", "Clear all the guesses that were accepted"),
+        key("a", "add", "Add an artist"),
         key("i", "import_path", "Import a file or folder"),
         key("u", "undo", "Undo the newest edit, whoever made it"),
         key("U", "redo", "Redo the edit that was last undone"),
@@ -82,6 +89,7 @@ GLOBAL_KEYS = {
         key("plus,equals_sign", "change_k(1)", "One neighbour more: raise k"),
         key("minus", "change_k(-1)", "One neighbour fewer: lower k"),
         key("o", "options", "Options: models, extraction, text and training", "Options"),
+        key("H", "runs", "History: the models and options that you have tried", "Runs"),
         key("L", "train", "Train a linear model, and watch its loss curve"),
     ],
     "The app": [
@@ -120,7 +128,8 @@ class MainScreen(Screen[None]):
         self._welcome = WelcomePane()
         self._focused = self._beside_list = self.panes["Neighbours"]
         self._by_place = {pane.PLACE: pane for pane in reversed(self.panes.values())}
-        self._zoomed = False
+        self._lower_chosen = self._zoomed = False
+        self._grid_tracks = ("", "")
         self._empty = not self.app.artists.all
         self._before_filter = self.app.artists.current
         self._filter = FilterLine(placeholder="name or genre", compact=True, select_on_focus=False)
@@ -141,6 +150,7 @@ class MainScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self.app.artists.reloaded.subscribe(self, self._library_reloaded)
+        self.app.crawler.changed.subscribe(self, lambda _: self._arrange())
         self.action_show("Artists")
 
     def on_resize(self) -> None:
@@ -162,15 +172,32 @@ class MainScreen(Screen[None]):
         return [self._by_place[Place.LIST], self._beside_list]
 
     def _arrange(self) -> None:
+        if not self._lower_chosen:  # Figures about a few labels say less than the many answers.
+            lower = "Genres" if self.app.artists.mostly_unlabelled else "Evaluation"
+            self._by_place[Place.LOWER] = self.panes[lower]
         shown, grid, tabs = self._shown(), self.query_one("#panes"), self.query_one(Tabs)
         layout = "-welcome" if self._empty else f"-of-{len(shown)}"
         if not grid.has_class(layout):
             grid.set_classes(layout)
+        if (tracks := self._tracks(len(shown))) != self._grid_tracks:
+            grid.styles.grid_columns, grid.styles.grid_rows = self._grid_tracks = tracks
         for pane in (*self.panes.values(), self._welcome):
             pane.reveal(pane in shown)
         tabs.display, tabs.active = not self._empty, self._focused.NAME
 
+    def _tracks(self, panes: int) -> tuple[str, str]:
+        """The grid's columns and rows. The list grows with the screen; an idle crawl shrinks."""
+        width, height = self.app.size
+        wide_list = self.app.artists.mostly_unlabelled
+        if panes < len(Place):
+            return "1fr" if panes == 1 or wide_list else "9fr 11fr", "1fr"
+        listed = max(38, min(width * (42 if wide_list else 30) // 100, width - _BESIDE_LIST, 90))
+        upper = min(17, height // 2 - 1)
+        resting = self.app.crawler.phase is Phase.IDLE and self.pane.PLACE is not Place.CORNER
+        return f"{listed} 1fr", f"{upper} 1fr {3 if resting else min(12, height - upper - 7)}"
+
     def _library_reloaded(self, _: None) -> None:
+        self._arrange()
         if self._empty != (not self.app.artists.all):
             self._empty = not self._empty
             self.action_show("Artists")
@@ -193,6 +220,7 @@ class MainScreen(Screen[None]):
     def action_show(self, name: str) -> None:
         self._focused = pane = self.panes[name]
         self._by_place[pane.PLACE] = pane
+        self._lower_chosen |= pane.PLACE is Place.LOWER
         if pane.PLACE in (Place.UPPER, Place.CORNER):
             self._beside_list = pane
         self._arrange()
@@ -209,6 +237,8 @@ class MainScreen(Screen[None]):
     def action_back_out(self) -> None:
         if self._zoomed:
             self.action_zoom()
+        elif self.app.artists.marked:
+            self.app.artists.unmark()
         elif self.app.artists.filter != Filter():
             self.app.artists.set_filter(Filter())
         else:
@@ -292,6 +322,9 @@ class MainScreen(Screen[None]):
         if artist := self.app.artists.current:
             self.app.push_screen(ExplanationView(artist.name))
 
+    def action_runs(self) -> None:
+        self.app.push_screen(Runs())
+
     def action_train(self) -> None:
         self.app.push_screen(Training())
 
@@ -302,12 +335,15 @@ class MainScreen(Screen[None]):
         self.app.push_screen(editing.import_path(self.app.editor))
 
     def action_relabel(self) -> None:
-        if artist := self.app.artists.current:
-            self.app.push_screen(editing.relabel(self.app.editor, self.app.artists, artist))
+        if self.app.artists.chosen:
+            self.app.push_screen(editing.relabel(self.app.editor, self.app.artists))
+
+    def action_clear_guesses(self) -> None:
+        self.app.push_screen(accepting.clear_guesses(self.app.editor, self.app.artists))
 
     def action_accept(self) -> None:
         accepting.check_calibrated(self.app.models)
-        accepting.accept_current(self.app.editor, self.app.artists)
+        accepting.accept_chosen(self.app.editor, self.app.artists)
 
     def action_accept_all(self) -> None:
         accepting.check_calibrated(self.app.models)

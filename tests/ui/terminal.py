@@ -25,7 +25,7 @@ class Terminal:
             **options,
         )
         os.close(slave)
-        self._output = b""
+        self.output = b""
 
     def __enter__(self):
         return self
@@ -38,11 +38,11 @@ class Terminal:
     @property
     def drawn(self):
         """Since the last key."""
-        return _ESCAPES.sub(b"", self._output).decode(errors="replace")
+        return _ESCAPES.sub(b"", self.output).decode(errors="replace")
 
     def send(self, keys):
         self.idle(0)
-        self._output = b""
+        self.output = b""
         os.write(self._master, keys.encode())
 
     def idle(self, seconds):
@@ -71,5 +71,5 @@ class Terminal:
             chunk = os.read(self._master, 1 << 16)
         except OSError:  # The other end has closed.
             return False
-        self._output += chunk
+        self.output += chunk
         return bool(chunk)

@@ -1,5 +1,6 @@
 from genretui import api
 from genretui.ui.state import models
+from genretui.ui.state.preferences import Preferences
 from tests.helpers import make_library, run_json, topical_rows
 from tests.ui.user import NARROW, using
 
@@ -31,6 +32,52 @@ async def test_the_matrix_and_the_options(band, tmp_path):
         user.press("o", "ctrl+r", "down", "down", "right", "enter")
         await user.sees("micro-F1", "With multi-label yes", "auto")
     assert run_json("--library", band, "evaluate", "--model", "knn1,knn7,nb,auto") == printed
+
+
+async def test_a_form_saves_only_what_works(band, tmp_path):
+    preferences = tmp_path / "app.json"
+    async with using(band, NARROW, preferences=preferences) as user:
+        user.press("ctrl+p", *"stop words")
+        await user.sees("Option: ")
+        user.press("enter")
+        await user.sees("nb drops the 200")
+        user.press(*"klingon", "enter")
+        await user.sees("“klingon”", "Stemmer")
+        user.press("ctrl+u", "down", "down", "space", *"germ", "enter")
+        await user.sees_match(r"Stemmer +german")
+        user.press("enter")
+        await user.sees_no("Stemmer")
+        assert Preferences.load(preferences).options == {"stem": "german"}
+
+        user.press("L")
+        await user.sees("Trained softmax.", "newton", "at most 50")
+        user.press("down", "down", "right", "right")
+        await user.sees("at most 3,000")
+        user.press("down", *"1e30", "enter")
+        await user.sees("diverged")
+    assert Preferences.load(preferences).options == {"stem": "german"}
+
+
+async def test_multi_label_figures_are_named_and_agree(band):
+    [printed] = run_json("--library", band, "evaluate", "--model", "knn7", "--multi-label")[
+        "results"
+    ]
+    async with using(band, model="knn7") as user:
+        user.press("o", "down", "down", "right", "enter")
+        await user.sees(f"knn7 {printed['micro_f1']:.3f} micro-F1", "all genres right")
+        await user.sees_match(rf"▸ knn7 +{printed['micro_f1']:.3f} ")
+
+
+async def test_the_runs_that_were_tried_can_be_listed_copied_and_restored(band):
+    async with using(band, model="knn7") as user:
+        await user.sees_match(r"auto +\d+\.\d%")
+        user.press("o", *"knn7", "down", "down", "down", *"2", "enter")
+        await user.sees("With folds 2", "Evaluation: knn7, 2-fold")
+        user.press("H")
+        await user.sees_match(r"(?s)knn7 .* 2-fold +folds 2.*nb .* leave-one-out +the defaults")
+        user.press("y", "G", "enter")
+        await user.sees("Evaluation: knn1, leave-one-out")
+        assert "knn7\t85.7% accuracy\t0.857\tleave-one-out\tthe defaults" in user.app.clipboard
 
 
 async def test_a_slow_result_says_that_it_is_out_of_date_and_waits(band, monkeypatch):
@@ -73,7 +120,7 @@ async def test_training_draws_the_loss_curve_and_saves_the_model(band, tmp_path)
             "down",
             "down",
             *"25",
-            *["down"] * 3,
+            *["up"] * 5,
             *"m.npz",
             "enter",
         )

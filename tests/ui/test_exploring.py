@@ -1,3 +1,4 @@
+from tests.helpers import make_library, topical_rows
 from tests.ui.user import NARROW, using
 
 
@@ -21,7 +22,9 @@ async def test_filtering_and_sorting_the_list(band):
         user.press("f")
         await user.sees("unlabelled", "1 of 1", "? Jazz")
         user.press("f")
-        await user.sees("short of pages", "8 of 8")
+        await user.sees("guessed", "No artist matches")
+        user.press("f")
+        await user.sees("short of pages", "of 8")
         user.press("f", "s", "g")
         await user.sees("Artists by genre", "Neighbours of Dusk Quartet")
 
@@ -29,7 +32,9 @@ async def test_filtering_and_sorting_the_list(band):
 async def test_walking_between_neighbours_and_asking_why(band):
     async with using(band, model="knn7") as user:
         user.press("/", *"gale", "enter", "escape")
-        await user.sees("Neighbours of Gale", "Rock ●●● 3", "knn7 predicts Rock 100% ✗")
+        await user.sees(
+            "Neighbours of Gale: knn7's voters", "Rock ●●● 3", "knn7 predicts Rock 100% ✗"
+        )
         await user.sees_match(r"1 Amp Army +Rock +0\.\d{3} ━{6} guitar, loud, solo")
         await user.sees("w Why Rock: ")
         user.press("enter", "enter")
@@ -38,12 +43,12 @@ async def test_walking_between_neighbours_and_asking_why(band):
         await user.sees("Neighbours of Gale", "7 of 8")
 
         user.press(*"-----")
-        await user.sees("k = 2", "Rock ●● 2", "Evaluation: knn2")
+        await user.sees("knn2's voters", "Rock ●● 2", "Evaluation: knn2")
         user.press("w")
         await user.sees("knn2 predicts Rock for Gale", "Voters", "summed cosine")
         user.press("m")
         await user.sees("Why: Gale, by nb", "3/6")
-        user.press("escape", "/", *"ember", "enter", "2", "v")
+        user.press("escape", "/", *"ember", "enter", "2", "A")
         await user.sees("among all")
         await user.sees_match(r"2 Haze ")
         user.press("y")
@@ -51,15 +56,44 @@ async def test_walking_between_neighbours_and_asking_why(band):
         assert "Haze" in user.app.clipboard
 
 
+async def test_a_vote_is_shown_only_under_its_own_model(band):
+    async with using(band) as user:
+        await user.sees("Neighbours of Amp Army: similar", "auto predicts", "score why")
+        assert "vote" not in user.text
+        user.press("2", "v")
+        await user.sees("Amp Army: knn7's voters", "knn7's vote  Rock ●● 2")
+        assert "auto predicts" not in user.text
+        user.press("M", "M")
+        await user.sees("Amp Army: knn7's voters", "knn7's vote  Rock", "knn7 predicts")
+        user.press("v")
+        await user.sees("Amp Army: similar", "score why")
+        assert "vote" not in user.text.partition("Evaluation:")[0]
+
+
+async def test_the_map_names_zooms_and_reaches_artists_that_share_a_cell(tmp_path):
+    twins = [(f"Twin {letter}", "Folk", "banjo ballad fiddle") for letter in "AB"]
+    make_library(tmp_path / "map.db", [*topical_rows(60, ["Jazz", "Rock"]), *twins]).close()
+    async with using(tmp_path / "map.db", NARROW) as user:
+        user.press("/", *"twin a", "enter", "escape", "6")
+        await user.sees("@ Twin A", "1 Twin B")
+        await user.sees_match(r"(?m)^┃.*Jazz.* │")
+        user.press(*"++")
+        await user.sees("Map around Twin A, ×4")
+        user.press(*"--")
+        await user.sees("Map around Twin A ━", "  with ")
+        user.press("space")
+        await user.sees_no("Map around Twin A")
+
+
 async def test_map_genres_and_insights(band):
     async with using(band, NARROW, model="knn7") as user:
         user.press("6")
-        await user.sees("Map around Amp Army", "@ Amp Army", "● Jazz", "▲ Rock", "1 Gale")
-        await user.click("●")
+        await user.sees("Map around Amp Army", "@ Amp Army", "● Jazz", "▲ Rock", "Gale")
+        await user.click("Dusk Quartet")
         await user.sees_no("Map around Amp Army")
 
         user.press("7")
-        await user.sees_match(r"Jazz +4 ━{8} .*(horn|swing)")
+        await user.sees_match(r"Jazz +━{8} +4 +1 .*(horn|swing)")
         user.press("j", "enter")
         await user.sees("1 of 3")
 

@@ -24,7 +24,7 @@ async def test_export_is_what_the_command_writes(band, tmp_path):
         await user.reads("Wrote genretui-report.md")
         assert first.read_bytes() == (tmp_path / "by-command.md").read_bytes()
 
-        user.press("e", "down", "right")
+        user.press("e", "down", "left")
         await user.sees("genretui-neighbours.md", "Predicted: Rock.")
         user.press("enter")
         await user.reads("Wrote")
@@ -35,3 +35,22 @@ async def test_export_is_what_the_command_writes(band, tmp_path):
         user.press("e", "enter", "q")
         await user.until(lambda: user.app.return_code == 0)
     assert second.read_bytes() == first.read_bytes()
+
+
+async def test_the_name_of_the_file_decides_its_format(band, tmp_path):
+    (tmp_path / "mine.csv").write_text("my own list")
+    async with using(band, NARROW) as user:
+        user.press("e", *"out.html", "enter")
+        await user.sees("Name a .md file")
+        user.press("ctrl+u", *band.name, "enter")
+        await user.sees("Name a .md file")
+        user.press("ctrl+u", *"mine.csv")
+        await user.sees("the artists and their genres", "Amp Army,Rock")
+        user.press("enter")
+        await user.sees("mine.csv exists already")
+        user.press("n", "ctrl+u", *"new.csv", "enter")
+        await user.reads("Wrote new.csv")
+    run("--library", band, "export", "by-command.csv")
+    assert (tmp_path / "new.csv").read_bytes() == (tmp_path / "by-command.csv").read_bytes()
+    assert (tmp_path / "mine.csv").read_text() == "my own list"
+    assert not (tmp_path / "out.html").exists()

@@ -10,7 +10,7 @@ from genretui.ui import manual
 from genretui.ui.app import GenreApp, Launch
 from genretui.ui.keys import key_names
 from genretui.ui.state.preferences import Preferences
-from tests.helpers import add_page, make_library
+from tests.helpers import add_page, make_library, topical_rows
 from tests.ui.user import NARROW, using
 
 KEYS_PAGE = Path(__file__).parents[2] / "docs" / "keys.md"
@@ -49,15 +49,30 @@ async def test_help_palette_and_remembered_settings(band, tmp_path):
         await user.sees("In Artists", "Sort by name, genre, pages or confidence")
         user.press("G")
         await user.sees("Signs in the list")
+        user.press("/", *"redo")
+        await user.sees("Redo the edit")
+        await user.sees_no("Signs in the list")
+        user.press("escape", "ctrl+p")
+        await user.sees("Start, stop or resume the crawl")
+        assert "A cell to the left" not in user.text
+        user.press(*"bjork")
+        await user.sees_no("Start, stop or resume the crawl")
+        await user.sees_match(r"Björk Bros *\n *Artist")
+        user.press("enter")
+        await user.sees("Neighbours of Björk Bros")
+        user.press("ctrl+p", *"jazz")
+        await user.sees("Genre: list its artists")
+        user.press("enter")
+        await user.sees_match(r"┃ Jazz +esc")
         user.press("escape", "ctrl+p", *"sort by name")
         await user.sees("s, in Artists")
         await user.sees_no("Go to Map")
         user.press("enter")
         await user.sees("Artists by genre")
         user.press("T", "+")
-        await user.sees("k = 8")
+        await user.sees("knn8's voters")
     async with using(band, preferences=preferences) as user:
-        await user.sees("Artists by genre", "k = 8")
+        await user.sees("Artists by genre", "knn8's voters")
         assert user.app.theme == "genretui-light"
 
 
@@ -101,13 +116,25 @@ async def test_outside_text_stays_text(tmp_path):
         await user.sees("“Loud [/b] Club” from [b]Rock to")
         user.press("escape", "e")
         await user.sees("4 of 4 artists evaluated")
-        user.press("down", "right")
+        user.press("down", "left")
         await user.sees("Neighbours of Loud [/b] Club", "[untitled]", "Predicted: [b]Rock")
 
         user.press("escape", "G", "5", "enter")
         user.app.clear_notifications()
         await user.pilot.resize_terminal(27, 24)
         await user.until(lambda: JAPANESE in "".join(filter(str.isalpha, user.text)), "all of it")
+
+
+async def test_the_room_goes_to_what_the_library_has(tmp_path):
+    rows = topical_rows(40, ["Progressive Rock", "Contemporary Jazz"])
+    rows = [(name, genre if n < 6 else None, text) for n, (name, genre, text) in enumerate(rows)]
+    make_library(tmp_path / "few.db", rows).close()
+    async with using(tmp_path / "few.db") as user:
+        await user.sees("─ Genres ─", "? predicted", "auto: 34 answers")
+        await user.sees_match(r"\? Progressive Rock +\d+%")
+        assert "Evaluation:" not in user.text
+        await user.pilot.resize_terminal(*NARROW)
+        await user.sees("? Progressive")
 
 
 def test_the_keys_page_lists_every_binding():

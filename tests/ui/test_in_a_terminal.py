@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -49,6 +50,32 @@ def test_a_letter_close_behind_escape_is_two_keys(band):
         terminal.wait_for("Remove Amp Army")
         terminal.send("\x1bq")
         assert terminal.wait_for_exit() == 0
+
+
+def test_alt_and_a_letter_does_nothing_while_typing(band):
+    with Terminal(*GENRETUI, "--library", band) as terminal:
+        terminal.wait_for("Amp Army")
+        terminal.send("a")
+        terminal.wait_for("Add an artist")
+        for keys in ("Ze", "\x1bd", "\x1bu", "\x1bq", "d\r"):
+            terminal.send(keys)
+            terminal.idle(0.5)
+        terminal.wait_for("Added “Zed”")
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_restores_the_terminal_and_leaves_nothing(number, tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    with Terminal(*GENRETUI, "demo") as terminal:
+        terminal.wait_for(r"knn7 +\d+\.\d%")
+        workers = workers_of(terminal)
+        terminal.process.send_signal(number)
+        assert terminal.wait_for_exit() == 128 + number
+        terminal.idle(0)
+        assert b"\x1b[?1049l" in terminal.output  # It has left the alternate screen.
+    assert not still_running(workers, 0)
+    assert not list(scratch.iterdir())
 
 
 def test_no_worker_outlives_a_killed_app(tmp_path, monkeypatch):

@@ -7,6 +7,7 @@ from multiprocessing import get_context
 import psutil
 import pytest
 
+from genretui.actions.log import log_path
 from genretui.core.errors import GenretuiError, NotFoundError
 from genretui.ui.workers.worker import WorkerPool
 
@@ -52,8 +53,10 @@ async def test_progress_results_and_failures(pool, tmp_path):
     assert first != os.getpid()
     with pytest.raises(NotFoundError, match="Did you mean “Gale”"):
         await worker.run(lambda context: context.library.artists.id_of("Gail e"))
-    with pytest.raises(GenretuiError, match="ZeroDivisionError"):
+    with pytest.raises(GenretuiError, match="ZeroDivisionError") as raised:
         await worker.run(lambda _: 1 / 0)
+    assert str(log_path()) in str(raised.value)
+    assert "Traceback" in log_path().read_text()
     assert await worker.run(count_to_three) == first
     with pytest.raises(GenretuiError, match="worker process was lost"):
         await worker.run(lambda _: os._exit(1))

@@ -10,6 +10,7 @@ from genretui.core.errors import InputError
 from genretui.core.imports import LAYOUTS, counted
 from genretui.core.names import checked_name, genre_key
 from genretui.core.urls import checked_url
+from genretui.report import sentences
 from genretui.ui.dialogs.dialog import Confirmation, Dialog
 from genretui.ui.dialogs.form import Field, Form, Values, among, paths, typed_path
 from genretui.ui.state.artists import ArtistList
@@ -20,29 +21,38 @@ from genretui.ui.workers import jobs
 
 def add_artist(editor: Editor, artists: ArtistList) -> Dialog:
     def submit(values: Values) -> None:
-        name, genres = checked_name(values["name"]), _genres(values)
+        name, genres = checked_name(values["name"]), typed_genres(values)
         urls = [checked_url(url) for url in values["url"].split()]
         show = partial(artists.reveal, name)
         editor.apply(lambda library: edits.add(library, name, genres, urls), then=show)
 
     fields = [
         Field("name", "Name", hint="A name is enough. The crawl finds the pages."),
-        _genres_field(artists, ()),
+        genres_field(artists, ()),
         Field("url", "URL", blank="none", hint="A page about the artist, if you have one."),
     ]
     return Form("Add an artist", fields, submit)
 
 
-def relabel(editor: Editor, artists: ArtistList, artist: Artist) -> Dialog:
+def relabel(editor: Editor, artists: ArtistList) -> Dialog:
     """A guess is not filled in, so that a stray Enter cannot make it the user's own."""
+    first, *others = chosen = artists.chosen
+    names = [artist.name for artist in chosen]
+    shared = first.genres if all(other.genres == first.genres for other in others) else ()
 
     def submit(values: Values) -> None:
-        if (genres := _genres(values)) or artist.genres:
-            editor.apply(lambda library: edits.relabel(library, artist.name, genres))
+        if (genres := typed_genres(values)) or shared:
+            editor.apply(
+                lambda library: edits.relabel_all(library, names, genres), then=artists.unmark
+            )
 
-    guess = f"A model's guess is {joined(artist.accepted)}." if artist.accepted else ""
-    field = _genres_field(artists, artist.genres)
-    return Form(f"Genres of {artist.name}", [field], submit, introduction=guess)
+    guess = f"A model's guess is {joined(first.accepted)}." if first.accepted else ""
+    return Form(
+        f"Genres of {f'{len(names):,} artists' if others else first.name}",
+        [genres_field(artists, shared)],
+        submit,
+        introduction=f"{sentences.some(names)}." if others else guess,
+    )
 
 
 def rename_artist(editor: Editor, artists: ArtistList, artist: Artist) -> Dialog:
@@ -117,11 +127,11 @@ def import_path(editor: Editor) -> Dialog:
     return Form("Import", fields, submit)
 
 
-def _genres_field(artists: ArtistList, genres: Sequence[str]) -> Field:
+def genres_field(artists: ArtistList, genres: Sequence[str]) -> Field:
     hint = "Several are split by semicolons, and the first is the label. Tab completes."
-    complete = among(artists.genres, ";")
+    complete = among(artists.genre_ranks, ";")
     return Field("genres", "Genres", joined(genres), "none", hint, complete=complete)
 
 
-def _genres(values: Values) -> list[str]:
+def typed_genres(values: Values) -> list[str]:
     return [checked_name(genre, "A genre") for genre in split(values["genres"])]

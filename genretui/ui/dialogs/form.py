@@ -47,7 +47,9 @@ class Entry(Input):
     def __init__(self, field: Field) -> None:
         suggester = _FirstCompletion(field.complete) if field.complete else None
         blank = printable(field.blank)
-        super().__init__(printable(field.value), blank, suggester=suggester, compact=True)
+        super().__init__(
+            printable(field.value), blank, suggester=suggester, id=field.name, compact=True
+        )
         self.field = field
         self.cursor_blink = False
 
@@ -55,6 +57,9 @@ class Entry(Input):
     def typed(self) -> str:
         """A value that was shown with its control characters hidden keeps them, if untouched."""
         return self.field.value if self.value == printable(self.field.value) else self.value
+
+    def set_blank(self, meaning: str) -> None:
+        self.placeholder = meaning
 
     def completions(self) -> list[str]:
         found = self.field.complete(self.value) if self.field.complete else []
@@ -91,18 +96,25 @@ class Chooser(Select[str], inherit_bindings=False):
         self._values = list(dict.fromkeys(("", *field.choices, field.value)))
         labels = [span(field.blank, "muted"), *map(span, self._values[1:])]
         options = zip(labels, self._values, strict=True)
-        super().__init__(options, value=field.value, allow_blank=False, compact=True)
+        super().__init__(options, value=field.value, allow_blank=False, id=field.name, compact=True)
 
     @property
     def typed(self) -> str:
         return self.field.value if self.selection is None else self.selection
+
+    def set_blank(self, meaning: str) -> None:
+        value, labels = self.typed, [span(meaning, "muted"), *map(span, self._values[1:])]
+        with self.prevent(self.Changed):
+            self.set_options(zip(labels, self._values, strict=True))
+            self.value = self._values[-1]  # Only a change of value redraws the label.
+            self.value = value
 
     def action_turn(self, steps: int) -> None:
         self.value = self._values[(self._values.index(self.typed) + steps) % len(self._values)]
 
 
 class Form(Dialog):
-    AUTO_FOCUS = "Entry, Chooser"
+    AUTO_FOCUS = ""
     BINDINGS: ClassVar[Bindings] = [
         Binding("enter", "submit", "OK", tooltip="Submit the form", priority=True, id="submit"),
         key("tab", "complete", "Complete what is typed, or go to the next field", "Next"),
@@ -121,6 +133,8 @@ class Form(Dialog):
     ) -> None:
         super().__init__(heading, large=large)
         self.editors = {f.name: Chooser(f) if f.choices else Entry(f) for f in fields}
+        self.first_field = fields[0].name
+        """The one that has the focus when the form opens."""
         self._submit = submit
         self._introduction = introduction
         self._note = Static(id="note")
@@ -136,6 +150,9 @@ class Form(Dialog):
             rows.append(Horizontal(label, editor, classes="field"))
         yield Vertical(*rows, id="fields")
         yield self._note
+
+    def on_mount(self) -> None:
+        self.set_focus(self.editors[self.first_field])
 
     @property
     def values(self) -> Values:

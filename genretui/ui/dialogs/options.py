@@ -1,9 +1,12 @@
 """Forms made from the options' declarations. What they set never changes what a command prints."""
 
 from collections.abc import Awaitable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
+from genretui.core.errors import OptionError
 from genretui.core.options import Option
 from genretui.core.settings import (
     DEFAULT_MODELS,
@@ -16,7 +19,8 @@ from genretui.core.settings import (
 )
 from genretui.ui.dialogs.form import Field, Form, Values
 from genretui.ui.keys import Bindings, key
-from genretui.ui.workers.jobs import try_settings
+from genretui.ui.state.tasks import spawn
+from genretui.ui.workers.jobs import training_defaults, try_settings
 
 MODELS = Option(
     "Models",
@@ -24,6 +28,26 @@ MODELS = Option(
     ", ".join(DEFAULT_MODELS),
     name="models",
 )
+
+_IN_FULL = {
+    "folds": "leave-one-out; 10 for linear models",
+    "stop_words": "none; nb drops the 200 most frequent",
+    "numbers": "keep; nb drops them",
+    "delay": "1 second; a third for Wikipedia",
+}
+"""What a blank stands for, where that differs by model or by host."""
+
+
+def _choices(option: Option) -> tuple[str, ...]:
+    if option.name == "stem":
+        import Stemmer
+
+        return ("porter", "english", *Stemmer.algorithms())
+    if option.name == "lemmas":
+        from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+        return ("en", *sorted(SUPPORTED_LANGUAGES))
+    return ("no" if option.default else "yes",) if option.kind is bool else option.choices
 
 
 class OptionsForm(Form):
@@ -38,14 +62,28 @@ class OptionsForm(Form):
                 option.name,
                 option.label,
                 self.app.preferences.options.get(option.name, ""),
-                str(defaults.get(option.name) or option.placeholder),
+                str(defaults.get(option.name) or _IN_FULL.get(option.name, option.placeholder)),
                 option.help,
-                ("no" if option.default else "yes",) if option.kind is bool else option.choices,
+                _choices(option),
             )
             for option in options
             if option.in_form
         ]
         return [replace(fields[0], section=section), *fields[1:]]
+
+    def show_training_defaults(self, model: str) -> None:
+        """They depend on the model and on each other, so a worker says what they come to."""
+        with suppress(OptionError):
+            options = TrainOptions().parsed(self.values)
+
+            async def show() -> None:
+                job = partial(training_defaults, model=model, options=options)
+                with suppress(OptionError):
+                    defaults = await self.app.neighbours.worker.run(job)
+                    for name, value in defaults.items():
+                        self.editors[name].set_blank(value)
+
+            spawn(self, show, replacing="defaults")
 
     def action_reset(self) -> None:
         for editor in self.editors.values():
@@ -60,13 +98,19 @@ class CrawlOptions(OptionsForm):
 
 class AnalysisOptions(OptionsForm):
     def __init__(self) -> None:
+        self._linear = next((x for x in self.app.models.names if x in LINEAR_MODELS), "softmax")
         method = {"method": f"{self.app.library.method}, as set for the library"}
         fields = [
             *self.fields((MODELS, *Settings.options(nested=False)), "Evaluation", method),
             *self.fields(TextOptions.options(), "Text"),
-            *self.fields(TrainOptions.options(), "Linear models"),
+            *self.fields(
+                TrainOptions.options(), f"Linear models, with the defaults of {self._linear}"
+            ),
         ]
         super().__init__("Options", fields, self._check)
+
+    def changed(self) -> None:
+        self.show_training_defaults(self._linear)
 
     def _check(self, values: Values) -> Awaitable[None] | None:
         """Some values are known to work only once they have been tried."""

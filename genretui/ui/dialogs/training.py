@@ -41,6 +41,9 @@ class Training(OptionsForm):
     def on_mount(self) -> None:
         self.action_submit()
 
+    def changed(self) -> None:
+        self.show_training_defaults(self.values["model"] or _DEFAULT)
+
     def submitted(self, follower: Dialog | None) -> None:
         """Stays open, to show the curve."""
         if follower:

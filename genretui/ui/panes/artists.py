@@ -7,15 +7,17 @@ from rich.text import Text
 from textual.signal import Signal
 
 from genretui.core.artists import Artist
+from genretui.report.sheets import percent
 from genretui.ui.dialogs import editing
 from genretui.ui.keys import Bindings, key
 from genretui.ui.panes.pane import ListPane, Place
 from genretui.ui.state.artists import KINDS, ORDERS, Filter
 from genretui.ui.widgets.genres import label_text
-from genretui.ui.widgets.text import cell, fitted, hint, line, span, spread, widest
+from genretui.ui.widgets.text import cell, fitted, hint, line, span, spread, styled
 
-_ROOMY = 44
-"""The width from which page counts are shown."""
+_WITH_CONFIDENCE, _WITH_PAGES, _WITH_STYLES = 36, 50, 72
+"""The widths from which these columns are shown."""
+_LONGEST_NAME = 30
 
 
 class ArtistsPane(ListPane):
@@ -24,9 +26,14 @@ class ArtistsPane(ListPane):
     BINDINGS: ClassVar[Bindings] = [
         key("enter,right,l", "open", "Go to the artist's neighbours"),
         key(
-            "f", "next_kind", "Show all, or the misclassified, unlabelled or short of pages", "Show"
+            "f",
+            "next_kind",
+            "Show only the misclassified, unlabelled, guessed or short of pages",
+            "Show only",
         ),
         key("s", "next_order", "Sort by name, genre, pages or confidence", "Sort"),
+        key("space", "mark", "Mark the artist, so that t or p acts on several at once", "Mark"),
+        key("asterisk", "mark_all", "Mark all the listed artists, or none"),
         key("n", "rename", "Rename the artist, or merge it into another"),
         key("d,delete", "remove", "Remove the artist"),
     ]
@@ -36,7 +43,6 @@ class ArtistsPane(ListPane):
 
     def reload(self) -> None:
         self.cursor = self.artists.cursor
-        self._genre_width = widest(self.artists.genres, 9, 30)
         self.redraw()
 
     def cursor_moved(self) -> None:
@@ -53,34 +59,49 @@ class ArtistsPane(ListPane):
 
     def head(self, width: int) -> list[Text]:
         wanted = self.artists.filter
-        filters = " · ".join(filter(None, (wanted.kind, wanted.query and f"/{wanted.query}")))
+        marked = f"{len(self.artists.marked):,} marked: t tags them" if self.artists.marked else ""
+        filters = " · ".join(
+            filter(None, (wanted.kind, wanted.query and f"/{wanted.query}", marked))
+        )
         return [spread(span(filters, "accent"), hint("`esc`"), width)] if filters else []
 
     def count(self) -> int:
         return len(self.artists.listed)
 
     def row(self, index: int, width: int) -> list[Text]:
-        artist = self.artists.listed[index]
-        figure = self._figure(artist, width)
-        room = width - figure.cell_len - 3
-        genres = min(self._genre_width, room * 4 // 9)
-        name = cell(artist.name, room - genres, "" if artist.pages else "muted")
-        sign = ("✗" if self.artists.is_misclassified(artist) else " ", "bad")
+        artists, artist = self.artists, self.artists.listed[index]
+        figures = self._figures(artist, width)
+        room = width - figures.cell_len - 3
+        genres = min(artists.label_width, room // 2)
+        names = min(room - genres, _LONGEST_NAME)
+        with_styles = width >= _WITH_STYLES and artists.mostly_unlabelled
+        genres = genres if with_styles else room - names
+        styles = ", ".join(answer.styles if (answer := artists.answer_for(artist)) else ())
+        name = span(artist.name, "" if artist.pages else "muted")
+        if artist.name in artists.marked:
+            name = styled(line("● ", name), "accent")
+        sign = ("✗" if artists.is_misclassified(artist) else " ", "bad")
         if artist.name in self.app.crawler.question_about:
             sign = ("!", "key")
-        return [
-            line(name, " ", fitted(label_text(self.artists, artist), genres), figure, " ", sign)
-        ]
+        label = fitted(label_text(artists, artist), genres)
+        rest = cell(f"  {styles}", room - names - genres, "muted")
+        return [line(fitted(name, names), " ", label, figures, rest, " ", sign)]
 
-    def _figure(self, artist: Artist, width: int) -> Text:
-        if self.artists.order == "confidence":
-            answer = self.artists.answer_for(artist)
-            sure = f"{answer.confidence:.0%}" if answer and answer.confidence else ""
-            return span(f"{sure:>5}", "muted")
-        short = self.artists.filter.kind == "short of pages"
-        if width >= _ROOMY or self.artists.order == "pages" or short:
-            return span(f" {artist.pages:>2}", "muted")
-        return Text()
+    def _figures(self, artist: Artist, width: int) -> Text:
+        """Confidence is shown for predictions, and for labelled artists only to sort by it."""
+        artists, figures = self.artists, ""
+        by_confidence = artists.order == "confidence"
+        if by_confidence or (artists.mostly_unlabelled and width >= _WITH_CONFIDENCE):
+            answer = artists.answer_for(artist) if by_confidence or not artist.all_genres else None
+            sure = answer.confidence if answer and answer.predicted else None
+            figures += f"{'' if sure is None else percent(sure, 0):>5}"
+        if (
+            artists.order == "pages"
+            or artists.filter.kind == "short of pages"
+            or width >= _WITH_PAGES
+        ):
+            figures += f"{artist.pages:>3} p."
+        return span(figures, "muted")
 
     def placeholder(self) -> Text:
         return hint("No artist matches.\n`esc` shows them all.")
@@ -95,6 +116,13 @@ class ArtistsPane(ListPane):
 
     def action_next_order(self) -> None:
         self.artists.set_order(_after(self.artists.order, ORDERS))
+
+    def action_mark(self) -> None:
+        self.artists.toggle_marks(self.artists.listed[self.cursor : self.cursor + 1])
+        self.action_move(1)
+
+    def action_mark_all(self) -> None:
+        self.artists.toggle_marks(self.artists.listed)
 
     def action_rename(self) -> None:
         if self.count() and (artist := self.artists.current):

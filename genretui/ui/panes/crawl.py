@@ -157,6 +157,8 @@ class CrawlPane(ListPane):
     def placeholder(self) -> Text:
         if self._view == "failures":
             return hint("Nothing has failed.")
+        if self._crawler.phase is Phase.IDLE and self.size.height < 3:
+            return hint("`c` starts, `O` sets the options.")
         if self._crawler.phase is Phase.IDLE:
             return hint("`c` crawls for everyone,\n`C` for this artist.\n`O` sets the options.")
         return hint("Nothing was left to fetch." if self._crawler.phase is Phase.DONE else "")

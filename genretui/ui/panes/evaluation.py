@@ -8,12 +8,12 @@ from textual.app import ComposeResult
 from textual.signal import Signal
 from textual.widgets import DataTable, Static
 
-from genretui.core.settings import Settings
 from genretui.report import sentences
-from genretui.report.sheets import percent
+from genretui.report.sheets import figure, percent
 from genretui.ui.keys import Bindings, key
 from genretui.ui.panes.matrix import Matrix
 from genretui.ui.panes.pane import Pane
+from genretui.ui.state.models import in_words
 from genretui.ui.widgets.table import Table
 from genretui.ui.widgets.text import bar, cell, hint, line, span
 
@@ -85,12 +85,8 @@ class EvaluationPane(Pane):
             commonest = f"{evaluation.commonest_genre}, {percent(evaluation.commonest_share)}"
             artists = f"{evaluation.evaluated:,} of {evaluation.total:,} artists"
             lines.append(cell(f"{artists}; the commonest genre is {commonest}", width, "muted"))
-        typed, changed = self.app.preferences.options, self._models.settings.changed()
-        words = [
-            f"{x.label.lower()} {typed[x.name]}" for x in Settings.options() if x.name in changed
-        ]
-        if words:
-            lines.append(cell(f"With {', '.join(words)}", width, "accent"))
+        if options := in_words(self._models.settings):
+            lines.append(cell(f"With {options}", width, "accent"))
         return Text("\n").join(lines)
 
     def _model_row(self, model: str) -> list[Text]:
@@ -105,9 +101,9 @@ class EvaluationPane(Pane):
         interval = f"{percent(low)[:-1]}–{percent(high)}"
         return [
             name,
-            line(f"{percent(score.headline):>6} ", meter, _change(score.change)),
+            line(f"{score.figure:>6} ", meter, _change(score.change)),
             span(percent(result.accuracy) if score.settings.multi_label else interval, "muted"),
-            Text(f"{result.macro_f1:.3f}"),
+            Text(figure(result.macro_f1)),
             span(result.protocol, "muted"),
             self._p_value(model),
         ]
@@ -116,8 +112,8 @@ class EvaluationPane(Pane):
         """McNemar's test against the chosen model."""
         for test in self._evaluator.evaluation.comparisons if self._evaluator.evaluation else ():
             if {test.first, test.second} == {model, self._models.chosen}:
-                figure = "<0.001" if test.p_value < 0.001 else f"{test.p_value:.3f}"
-                return span(figure, "" if test.p_value < _SIGNIFICANT else "muted")
+                p = "<0.001" if test.p_value < 0.001 else f"{test.p_value:.3f}"
+                return span(p, "" if test.p_value < _SIGNIFICANT else "muted")
         return Text()
 
     def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:

@@ -1,15 +1,18 @@
-"""The genres, each with its size and the terms that mark it out."""
+"""The genres, each with its artists and the terms that mark it out."""
 
+from collections import Counter
 from typing import ClassVar
 
 from rich.text import Text
 
+from genretui.core.errors import InputError, NotEnoughDataError
 from genretui.core.imports import counted
+from genretui.core.names import genre_key
 from genretui.ui.dialogs import editing
 from genretui.ui.keys import Bindings, key
 from genretui.ui.panes.pane import AsyncPane, TablePane
 from genretui.ui.widgets.genres import genre_style
-from genretui.ui.widgets.text import bar, cell, hint, line, span, widest
+from genretui.ui.widgets.text import bar, cell, hint, span, widest
 
 _BAR = 8
 
@@ -27,8 +30,10 @@ class GenresPane(AsyncPane, TablePane):
         self._terms: dict[str, tuple[str, ...]] = {}
 
     async def ask(self) -> None:
-        self._terms = {}
-        self._terms = await self.app.models.ask(lambda analysis: analysis.telling_terms())
+        try:
+            self._terms = await self.app.models.ask(lambda analysis: analysis.telling_terms())
+        except NotEnoughDataError:
+            self._terms = {}
 
     @property
     def _genre(self) -> str | None:
@@ -38,31 +43,58 @@ class GenresPane(AsyncPane, TablePane):
         return super().caption() or counted(len(self._genres), "genre(s)")
 
     def reload(self) -> None:
-        sizes = self.artists.genres
-        self._genres, largest = list(sizes), max(sizes.values(), default=1)
-        names = widest(sizes, 5, self.size.width // 3)
+        artists, before = self.artists, self._genre
+        yours, guessed, predicted = Counter[str](), Counter[str](), Counter[str]()
+        for artist in artists.all:
+            counts = yours if artist.genres else guessed if artist.accepted else predicted
+            counts.update(artists.shown_genres(artist))
+        totals = yours + guessed + predicted
+        self._genres = sorted(totals, key=lambda genre: (-totals[genre], genre_key(genre)))
+        columns = {"yours": yours, "~guessed": guessed, "? predicted": predicted}
+        columns = {title: counts for title, counts in columns.items() if counts}
+        names, largest = widest(totals, 5, self.size.width // 3), max(totals.values(), default=1)
+        room = self.size.width - names - _BAR - sum(len(title) + 2 for title in columns) - 7
         rows = [
             (
-                cell(genre, names, style := genre_style(self.artists, genre)),
-                line(f"{size:>6,} ", bar(size / largest, _BAR, style)),
-                cell(", ".join(self._terms.get(genre, ())), self.size.width - names - _BAR - 14),
+                cell(genre, names, style := genre_style(artists, genre)),
+                bar(totals[genre] / largest, _BAR, style),
+                *(Text(f"{n[genre] or '':>{len(title)}}") for title, n in columns.items()),
+                cell(", ".join(self._terms.get(genre, ())), room),
             )
-            for genre, size in sizes.items()
+            for genre in self._genres
         ]
-        self.show_rows(("genre", "artists", "telling terms"), rows)
+        titles = (
+            "genre",
+            "artists",
+            *columns,
+            "telling terms" if self._terms and room > 12 else "",
+        )
+        self.show_rows(
+            titles, rows, self._genres.index(before) if before and totals[before] else None
+        )
+
+    def head(self) -> Text:
+        if not (self.artists.mostly_unlabelled and self.artists.answers):
+            return Text()
+        return hint("`P` accepts the confident answers.")
 
     def foot(self) -> Text:
         return span(", ".join(self._terms.get(self._genre or "", ())), "muted")
 
     def placeholder(self) -> Text:
-        return hint("No genres yet. `t` gives an artist one.")
+        return hint(
+            "No genres yet. `c` crawls, and answers appear as pages arrive.\n`t` labels an artist."
+        )
 
     def action_open(self) -> None:
         if genre := self._genre:
-            names = [artist.name for artist in self.artists.all if genre in artist.all_genres]
-            self.artists.show_only(genre, names)
+            self.artists.show_genre(genre)
             self.go_to("Artists")
 
     def action_rename(self) -> None:
         if genre := self._genre:
+            if genre not in self.artists.genres:
+                raise InputError(
+                    f"{genre} is only predicted so far, so there is nothing to rename."
+                )
             self.app.push_screen(editing.rename_genre(self.app.editor, self.artists, genre))

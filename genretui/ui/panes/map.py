@@ -1,11 +1,11 @@
-"""The artists in two dimensions, with the current one and its neighbours marked."""
+"""The artists in two dimensions, with the genres, the current artist and those like it named."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from math import hypot
-from statistics import mode
 from typing import ClassVar
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual import events
 from textual.signal import Signal
@@ -17,19 +17,74 @@ from genretui.ui.state.neighbours import Query
 from genretui.ui.state.tasks import spawn
 from genretui.ui.widgets.genres import genre_style
 from genretui.ui.widgets.lines import Canvas
-from genretui.ui.widgets.text import (
-    cell,
-    line,
-    span,
-    styled,
-    widest,
-)
+from genretui.ui.widgets.text import cell, line, span, styled, widest
 
 Spot = tuple[int, int]
 
 # Eleven, so that shape and colour together tell many genres apart, and shape alone a few.
 _SHAPES = "●▲■◆▼○△□◇+×"
 _SIDEWAYS_COST = 3
+_MOST_ZOOM = 256
+_NUMBERED = 9
+_LONGEST_NAME = 20
+_MOST_NAMED = 60
+"""With more points than this in view, only the current artist and those like it are named."""
+
+
+class Plot:
+    """A grid of cells, on which names are written wherever they find room."""
+
+    def __init__(self, width: int, height: int) -> None:
+        self._width, self._height = width, height
+        self._pieces: dict[Spot, Text] = {}
+        self._marks: set[Spot] = set()
+        self._reserved: set[Spot] = set()
+
+    def holds(self, spot: Spot) -> bool:
+        return 0 <= spot[0] < self._width and 0 <= spot[1] < self._height
+
+    def mark(self, spot: Spot, mark: Text) -> None:
+        self._pieces[spot] = mark
+        self._marks.add(spot)
+
+    def badge(self, spot: Spot, badge: Text) -> Spot | None:
+        """In the nearest cell that has no other badge, so that none hides another."""
+        around = [(spot[0] + x, spot[1] + y) for y in (0, 1, -1) for x in (0, 1, -1, 2, -2)]
+        for place in around if self.holds(spot) else ():
+            if self.holds(place) and place not in self._reserved:
+                self._pieces[place] = badge
+                self._reserved.add(place)
+                return place
+        return None
+
+    def name(self, spot: Spot, name: Text, *, rows: int = 0) -> bool:
+        """Beside the spot, or centred up to `rows` above or below it. Only a name that may leave
+        its row may cover plain marks, and it covers as few as it can."""
+        (x, y), size = spot, name.cell_len
+        places: list[tuple[int, int, Spot, set[Spot]]] = []
+        starts = [(x + 2, y), (x - size - 1, y)]
+        starts += [(x - size // 2, y + n * way) for n in range(1, rows + 1) for way in (-1, 1)]
+        for left, top in starts:
+            cells = {(column, top) for column in range(left - 1, left + size + 1)}
+            if all(map(self.holds, cells)) and not cells & self._reserved:
+                places.append((len(cells & self._marks), len(places), (left, top), cells))
+        if not places or (min(places)[0] and not rows):
+            return False
+        _, _, start, cells = min(places)
+        for covered in cells:
+            self._pieces.pop(covered, None)
+        self._pieces[start] = name
+        self._reserved |= cells
+        return True
+
+    def lines(self) -> list[Text]:
+        lines, ends = [Text() for _ in range(self._height)], [0] * self._height
+        for (x, y), piece in sorted(self._pieces.items()):
+            lines[y].append(" " * (x - ends[y])).append_text(piece)
+            ends[y] = x + piece.cell_len
+        return [
+            each.append(" " * (self._width - end)) for each, end in zip(lines, ends, strict=True)
+        ]
 
 
 class MapPane(AsyncPane, Canvas, can_focus=True):
@@ -39,23 +94,36 @@ class MapPane(AsyncPane, Canvas, can_focus=True):
         key("right,l", "step(1, 0)", "To the nearest artist on the right"),
         key("up,k", "step(0, -1)", "To the nearest artist above"),
         key("down,j", "step(0, 1)", "To the nearest artist below"),
+        key("plus,equals_sign", "zoom(2)", "Zoom in on the current artist", "Zoom in"),
+        key("minus", "zoom(0.5)", "Zoom out", "Out"),
+        key("space", "next_here", "To the next artist in the same cell", "Same cell"),
         key("enter", "open", "Go to the artist's neighbours", "Neighbours"),
     ]
 
     def __init__(self) -> None:
         super().__init__()
-        self._points: list[Point] = []
+        self._places: dict[str, tuple[float, float]] = {}
+        """From 0 to 1, but for a few outliers."""
         self._near: list[str] = []
-        self._plot_size: Spot | None = None
+        self._zoom = 1
+        self._corner: Spot | None = None
+        """Of the part in view."""
+        self._placed_for: object = None
         self._spots: dict[str, Spot] = {}
-        self._occupants: dict[Spot, Point] = {}
-
-    async def ask(self) -> None:
-        self._points = await self.app.models.ask(lambda analysis: analysis.map())
-        self._plot_size = None
+        self._crowds: dict[Spot, list[str]] = {}
+        self._genres: dict[Spot, str | None] = {}
+        """The commonest in each cell."""
 
     def signals(self) -> Iterable[Signal[None]]:
         return *super().signals(), self.artists.selected, self.app.neighbours.changed
+
+    def depends_on(self) -> object:
+        """Labels do not move a point."""
+        return self.artists.pages, list(self.artists.by_name), self.app.models.settings
+
+    async def ask(self) -> None:
+        self._places = _scaled(await self.app.models.ask(lambda analysis: analysis.map()))
+        self._placed_for = None
 
     def reload(self) -> None:
         spawn(self, self._find_neighbours, replacing="neighbours")
@@ -63,82 +131,113 @@ class MapPane(AsyncPane, Canvas, can_focus=True):
 
     async def _find_neighbours(self) -> None:
         if artist := self.artists.current:
-            found = await self.app.neighbours.find(Query(artist.name, self.app.models.k))
-            self._near = [each.artist for each in found.neighbours] if found else []
+            found = await self.app.neighbours.find(Query(artist.name))
+            self._near = [each.artist for each in found.neighbours[:_NUMBERED]] if found else []
             self.redraw()
 
     def heading(self) -> str:
-        return f"Map around {self.artists.current.name}" if self.artists.current else self.NAME
+        around = f" around {self.artists.current.name}" if self.artists.current else ""
+        return f"Map{around}{f', ×{self._zoom}' if self._zoom > 1 else ''}"
 
     def caption(self) -> str:
-        return super().caption() or ("digits mark the neighbours" if self._points else "")
+        return super().caption() or ("digits mark the most similar" if self._places else "")
 
     def as_text(self) -> str:
         return "".join(f"{each.plain.rstrip()}\n" for each in self.draw(*self.size))
 
     def draw(self, width: int, height: int) -> list[Text]:
-        if not self._points:
+        if not self._places:
             return self.centred(self.waiting_text(self.problem), width, height)
-        legend_width = widest(self.artists.genres, 10, width // 5) + 3
-        plot_width = max(width - legend_width - 4, 2)
-        self._place(plot_width, max(height, 2))
-        legend = self._legend(legend_width, height)
-        return [
-            line(" ", row, (" │ ", "faint"), legend[y] if y < len(legend) else "")
-            for y, row in enumerate(self._plot(plot_width, height))
-        ]
+        legend_width = max(min(width // 4, 30), 12)
+        plot_width = max(width - legend_width - 5, 2)
+        self._place(plot_width, height)
+        legend = [*self._legend(legend_width, height), *[Text()] * height]
+        rows = self._plot(plot_width, height).lines()
+        return [line(" ", row, (" │ ", "faint"), legend[y]) for y, row in enumerate(rows)]
 
     def _place(self, width: int, height: int) -> None:
-        if self._plot_size == (width, height):
-            return
-        self._plot_size = width, height
-        across = _scaled([point.x for point in self._points], width)
-        down = _scaled([-point.y for point in self._points], height)
-        crowds: defaultdict[Spot, list[Point]] = defaultdict(list)
-        self._spots = {}
-        for point, spot in zip(self._points, zip(across, down, strict=True), strict=True):
-            self._spots[point.artist] = spot
-            crowds[spot].append(point)
-        self._occupants = {spot: _typical(crowd) for spot, crowd in crowds.items()}
+        """Spots are on the whole map, which is `zoom` times the size of the part in view."""
+        artists, wide, high = self.artists, width * self._zoom, height * self._zoom
+        if self._placed_for != (conditions := (wide, high, artists.revision, id(artists.answers))):
+            self._placed_for, self._spots, crowds = conditions, {}, defaultdict(list)
+            for name, (x, y) in self._places.items():
+                if name in artists.by_name:
+                    self._spots[name] = _cell_at(x, wide), _cell_at(y, high)
+                    crowds[self._spots[name]].append(name)
+            self._crowds = dict(crowds)
+            self._genres = {
+                spot: Counter(artists.genre_of(artists.by_name[x]) for x in names).most_common(1)[
+                    0
+                ][0]
+                for spot, names in crowds.items()
+            }
+        x, y = self._here or (wide // 2, high // 2)
+        left, top = self._corner or (-width, -height)
+        if not (left <= x < left + width and top <= y < top + height):
+            left, top = x - width // 2, y - height // 2
+        self._corner = max(0, min(left, wide - width)), max(0, min(top, high - height))
 
-    def _plot(self, width: int, height: int) -> list[Text]:
-        marks = {genre: self._mark(genre) for genre in (*self.artists.genres, None)}
-        grid: list[list[str | Text | tuple[str, str]]] = [
-            [" "] * width for _ in range(max(height, 2))
-        ]
-        for (x, y), point in self._occupants.items():
-            grid[y][x] = marks.get(point.genre, marks[None])
-        for rank, name in reversed(list(enumerate(self._near, 1))):
-            if (spot := self._spots.get(name)) and (artist := self.artists.by_name.get(name)):
-                style = genre_style(self.artists, next(iter(artist.all_genres), None))
-                badge = str(rank) if rank < 10 else "*"
-                grid[spot[1]][spot[0]] = styled(span(badge, style), "reverse bold")
-        if spot := self._here:
-            grid[spot[1]][spot[0]] = styled(span("@", "key"), "reverse")
-        return [line(*row) for row in grid]
+    def _in_view(self, spot: Spot) -> Spot:
+        left, top = self._corner or (0, 0)
+        return spot[0] - left, spot[1] - top
 
-    def _mark(self, genre: str | None) -> tuple[str, str]:
+    def _plot(self, width: int, height: int) -> Plot:
+        plot, marks = Plot(width, height), {x: self._mark(x) for x in {*self._genres.values()}}
+        seen = {x: spot for spot in self._crowds if plot.holds(x := self._in_view(spot))}
+        by_genre = defaultdict(list)
+        for place, spot in seen.items():
+            plot.mark(place, marks[self._genres[spot]])
+            by_genre[self._genres[spot]].append(place)
+        current = self.artists.current.name if self.artists.current else ""
+        badges = {
+            name: plot.badge(self._in_view(self._spots[name]), self._badge(name, number))
+            for number, name in enumerate([current, *self._near])
+            if name in self._spots
+        }
+        if here := badges.get(current):
+            plot.name(here, styled(_short(current), "key"), rows=1)
+        for genre, places in sorted(by_genre.items(), key=lambda pair: -len(pair[1])):
+            if genre and len(places) > 2:
+                title = styled(_short(genre, genre_style(self.artists, genre)), "bold underline")
+                plot.name(_middle(places), title, rows=2)
+        for name, badge in badges.items():
+            if badge and name != current:
+                plot.name(badge, _short(name))
+        for place, spot in seen.items() if len(seen) <= _MOST_NAMED else ():
+            if (names := self._crowds[spot])[0] not in badges:
+                more = f" +{len(names) - 1}" if len(names) > 1 else ""
+                plot.name(place, _short(names[0], "muted").append(more, "muted"))
+        return plot
+
+    def _mark(self, genre: str | None) -> Text:
         rank = self.artists.genre_ranks.get(genre or "")
-        return "·" if rank is None else _SHAPES[rank % len(_SHAPES)], genre_style(
-            self.artists, genre
-        )
+        shape = "·" if rank is None else _SHAPES[rank % len(_SHAPES)]
+        return span(shape, genre_style(self.artists, genre))
+
+    def _badge(self, name: str, number: int) -> Text:
+        """The current artist is number 0."""
+        artist = self.artists.by_name.get(name)
+        style = genre_style(self.artists, self.artists.genre_of(artist) if artist else None)
+        return styled(span(str(number), style) if number else span("@", "key"), "reverse bold")
 
     def _legend(self, width: int, height: int) -> list[Text]:
-        """The current artist and its neighbours, then the genres, largest first."""
-        lines = []
-        if self._here and self.artists.current:
-            name = cell(self.artists.current.name, width - 2, "bold")
-            lines.append(line(styled(span("@", "key"), "reverse"), " ", name))
-            for rank, name_ in enumerate(
-                self._near[: min(9, max(height - len(self.artists.genres) - 2, 0))], 1
-            ):
-                lines.append(line((f"{rank} ", "muted"), cell(name_, width - 2)))
+        """The current artist, who shares its cell and who is like it; then the largest genres."""
+        lines, sizes = [], Counter(filter(None, self._genres.values()))
+        if (here := self._here) and (current := self.artists.current):
+            lines.append(
+                line(self._badge(current.name, 0), " ", cell(current.name, width - 2, "bold"))
+            )
+            if others := [name for name in self._crowds[here] if name != current.name]:
+                more = f" +{len(others) - 1:,}" if len(others) > 1 else ""
+                other = cell(others[0], widest(others[:1], 1, width - 7 - len(more)))
+                lines.append(styled(line("  with ", other, more), "muted"))
+            room = max(height - len(lines) - min(len(sizes), 4) - 1, 0)
+            for number, name in enumerate(self._near[:room], 1):
+                lines.append(line(self._badge(name, number), " ", cell(name, width - 2)))
             lines.append(Text())
-        genres = sorted(self.artists.genres, key=lambda genre: -self.artists.genres[genre])
-        lines += [
-            line(self._mark(x), " ", cell(x, width - 2, genre_style(self.artists, x)))
-            for x in genres
-        ]
+        for genre, _ in sizes.most_common():
+            name_text = cell(genre, width - 2, genre_style(self.artists, genre))
+            lines.append(line(self._mark(genre), " ", name_text))
         if len(lines) > height:
             lines[height - 1 :] = [span(f"and {len(lines) - height + 1} more", "muted")]
         return lines
@@ -156,30 +255,58 @@ class MapPane(AsyncPane, Canvas, can_focus=True):
                 across * (_SIDEWAYS_COST if down else 1), along * (1 if down else _SIDEWAYS_COST)
             )
 
-        ahead = [s for s in self._occupants if (s[0] - x) * right + (s[1] - y) * down > 0]
-        if ahead:
-            self.artists.select(self._occupants[min(ahead, key=cost)].artist)
+        if ahead := [s for s in self._crowds if (s[0] - x) * right + (s[1] - y) * down > 0]:
+            self.artists.select(self._crowds[min(ahead, key=cost)][0])
+
+    def action_next_here(self) -> None:
+        if (here := self._here) and (current := self.artists.current):
+            crowd = self._crowds[here]
+            self.artists.select(crowd[(crowd.index(current.name) + 1) % len(crowd)])
+
+    def action_zoom(self, factor: float) -> None:
+        self._zoom, self._corner = max(1, min(int(self._zoom * factor), _MOST_ZOOM)), None
+        self.invalidate()
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_zoom(2)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_zoom(0.5)
 
     def on_click(self, event: events.Click) -> None:
-        event.prevent_default()
-        if self._occupants and (at := event.get_content_offset(self)):
-            spot = min(self._occupants, key=lambda s: hypot((s[0] + 1 - at.x) / 2, s[1] - at.y))
-            self.artists.walk_to(self._occupants[spot].artist)
+        if self._crowds and (at := event.get_content_offset(self)):
+
+            def distance(spot: Spot) -> float:
+                x, y = self._in_view(spot)
+                return hypot((x + 1 - at.x) / 2, y - at.y)
+
+            self.artists.walk_to(self._crowds[min(self._crowds, key=distance)][0])
 
     def action_open(self) -> None:
         self.go_to("Neighbours")
 
 
-def _scaled(values: list[float], cells: int) -> list[int]:
-    """A few far outliers are drawn at the edge, so that they do not squeeze all the rest."""
-    ordered, trim = sorted(values), len(values) // 200
-    low, high = ordered[trim], ordered[-1 - trim]
-    scale = (cells - 1) / ((high - low) or 1)
-    return [min(max(round((value - low) * scale), 0), cells - 1) for value in values]
+def _scaled(points: list[Point]) -> dict[str, tuple[float, float]]:
+    """A few far outliers fall outside, so that they do not squeeze all the rest."""
+
+    def scale(values: list[float]) -> list[float]:
+        ordered, trim = sorted(values) or [0], len(values) // 200
+        low, high = ordered[trim], ordered[-1 - trim]
+        return [(value - low) / ((high - low) or 1) for value in values]
+
+    places = zip(scale([p.x for p in points]), scale([-p.y for p in points]), strict=True)
+    return dict(zip((point.artist for point in points), places, strict=True))
 
 
-def _typical(crowd: list[Point]) -> Point:
-    if len(crowd) < 3:
-        return crowd[0]
-    commonest = mode(point.genre for point in crowd)
-    return next(point for point in crowd if point.genre == commonest)
+def _cell_at(share: float, cells: int) -> int:
+    return min(max(int(share * cells), 0), cells - 1)
+
+
+def _middle(spots: list[Spot]) -> Spot:
+    """The spot nearest the median, which a few strays do not pull away from the cluster."""
+    x, y = (sorted(values)[len(spots) // 2] for values in zip(*spots, strict=True))
+    return min(spots, key=lambda spot: hypot((spot[0] - x) / 2, spot[1] - y))
+
+
+def _short(name: str, style: str = "") -> Text:
+    return cell(name, min(cell_len(name), _LONGEST_NAME), style)

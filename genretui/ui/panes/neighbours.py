@@ -1,4 +1,7 @@
-"""The current artist's nearest neighbours, their vote, and the chosen model's reasons."""
+"""The current artist's answer, over the artists most like it or a kNN model's voters.
+
+The rows change with every move of the cursor, so they use the Line API and not a `DataTable`.
+"""
 
 import asyncio
 from collections.abc import Iterable
@@ -14,24 +17,24 @@ from textual.signal import Signal
 from genretui.core.artists import Artist
 from genretui.core.errors import GenretuiError
 from genretui.core.imports import counted
-from genretui.core.results import Explanation, Neighbour, Neighbourhood
+from genretui.core.results import Classification, Explanation, Neighbour, Neighbourhood
+from genretui.core.settings import kind_of, voters_of
+from genretui.report.sheets import figure, percent
 from genretui.ui.keys import Bindings, key
 from genretui.ui.panes.pane import ListPane, Place
-from genretui.ui.state.neighbours import Query
+from genretui.ui.state.neighbours import SIMILAR_SHOWN, Measure, Query
 from genretui.ui.state.tasks import spawn
-from genretui.ui.widgets.genres import genre_style, genres_text, label_text
-from genretui.ui.widgets.text import (
-    bar,
-    cell,
-    fitted,
-    hint,
-    line,
-    span,
-    widest,
+from genretui.ui.widgets.genres import (
+    BASES,
+    genre_style,
+    genres_text,
+    label_text,
+    stated_text,
 )
+from genretui.ui.widgets.text import bar, cell, fitted, hint, line, span, styled
 
 _ONE_LINE = 68
-"""The width from which a neighbour and its terms share a line."""
+"""The width from which a neighbour and its reasons share a line."""
 _BLANK_SECONDS = 0.15
 """How long the last artist's neighbours stay, so that the pane does not flicker."""
 _REST_SECONDS = 0.2
@@ -43,20 +46,24 @@ class NeighboursPane(ListPane):
     NAME = "Neighbours"
     PLACE = Place.UPPER
     BINDINGS: ClassVar[Bindings] = [
-        key("enter,right,l", "open", "Walk to this neighbour", "Walk"),
+        key("enter,right,l", "open", "Go to this neighbour", "Go to"),
         key("left,h", "leave", "Back to the list"),
-        key("v", "toggle_pool", "Look among the labelled artists, or among all", "Pool"),
+        key("v", "switch", "Show the similar artists, or kNN's voters", "Similar or voters"),
+        key("A", "among_all", "Show the nearest by ntc.ntc among all artists, labelled or not"),
     ]
 
     def __init__(self) -> None:
         super().__init__()
         self.artist: Artist | None = self.artists.current
-        self.found: Neighbourhood | None = None
+        self._found: Neighbourhood | None = None
+        self._shown_for: Query | None = None
+        self._switched_to: dict[str, Measure] = {}
+        """By model, what the user has asked to see instead of the default."""
         self._why: Explanation | None = None
-        self._among_all = False
         self._asked: object = None
         self._explained: object = None
         self._slow_to_explain: set[str] = set()
+        self._genre_width = 0
 
     def signals(self) -> Iterable[Signal[None]]:
         app = self.app
@@ -65,15 +72,26 @@ class NeighboursPane(ListPane):
             *(app.neighbours.changed, app.models.changed),
         )
 
+    @property
+    def _measure(self) -> Measure:
+        model = self.app.models.chosen
+        return self._switched_to.get(model, Measure.VOTERS if voters_of(model) else Measure.SIMILAR)
+
     def reload(self) -> None:
         self.redraw()
+        self._genre_width = self.artists.label_width
         if (artist := self.artists.current) is None:
-            self.artist = self.found = None
+            self.artist = self._found = None
             return
-        service, models = self.app.neighbours, self.app.models
-        query = Query(artist.name, models.k, self._among_all)
-        if service.known(query) or not self.found or self.found.artist == artist.name:
-            self._show(artist.name, service.known(query) or self.found)
+        service, measure, shown = self.app.neighbours, self._measure, self._shown_for
+        k = SIMILAR_SHOWN if measure is Measure.SIMILAR else self.app.models.k
+        query = Query(artist.name, measure, k)
+        if found := service.known(query):
+            self._show(query, found)
+        elif shown == query:
+            self._show(query, self._found)
+        elif not (self._found and shown and shown[1:] == query[1:]):
+            self._show(query, None)
         if self._asked != (query, service.refreshes):
             self._asked = query, service.refreshes
             spawn(self, partial(self._find, query), replacing="neighbours")
@@ -87,7 +105,7 @@ class NeighboursPane(ListPane):
         if not service.known(query):
             blanking = asyncio.get_running_loop().call_later(_BLANK_SECONDS, self._blank, query)
             try:
-                self._show(query.artist, await service.find(query))
+                self._show(query, await service.find(query))
             finally:
                 blanking.cancel()
             self.invalidate()
@@ -95,14 +113,15 @@ class NeighboursPane(ListPane):
             await service.find(query._replace(artist=adjacent.name))
 
     def _blank(self, query: Query) -> None:
-        if self.found and self.found.artist != query.artist:
-            self._show(query.artist, None)
+        if self._shown_for != query:
+            self._show(query, None)
             self.invalidate()
 
-    def _show(self, name: str, found: Neighbourhood | None) -> None:
-        if not self.found or self.found.artist != name:
+    def _show(self, query: Query, found: Neighbourhood | None) -> None:
+        if self._shown_for != query:
             self.cursor = 0
-        self.artist, self.found = self.artists.by_name.get(name), found
+        self._shown_for, self._found = query, found
+        self.artist = self.artists.by_name.get(query.artist)
 
     async def _explain(self, name: str) -> None:
         await asyncio.sleep(_REST_SECONDS)
@@ -110,123 +129,171 @@ class NeighboursPane(ListPane):
         if self._explained and model not in self._slow_to_explain:
             queued = self.app.evaluator.running
             with suppress(GenretuiError):
-                self._why = await self.app.models.ask(
-                    lambda analysis: analysis.explain(name, model)
-                )
+                self._why = await self.app.models.ask(lambda x: x.explain(name, model))
                 self.redraw()
             if not queued and monotonic() - started > _SLOW_SECONDS:
                 self._slow_to_explain.add(model)
 
     @property
     def _neighbours(self) -> tuple[Neighbour, ...]:
-        return self.found.neighbours if self.found else ()
+        return self._found.neighbours if self._found else ()
+
+    def _explanation(self, artist: Artist) -> Explanation | None:
+        why, wanted = self._why, (artist.name, self.app.models.chosen)
+        return why if why and (why.answer.artist, why.model) == wanted else None
 
     def heading(self) -> str:
-        return f"Neighbours of {self.artist.name}" if self.artist else self.NAME
+        if self.artist is None:
+            return self.NAME
+        which = {
+            Measure.SIMILAR: "similar",
+            Measure.VOTERS: f"knn{self.app.models.k}'s voters",
+            Measure.COSINE: "ntc.ntc, among all",
+        }[self._measure]
+        name = cell(self.artist.name, max((self.size.width or 80) - len(which) - 20, 8))
+        return f"Neighbours of {name.plain.rstrip()}: {which}"
+
+    def on_resize(self) -> None:
+        self.invalidate()
 
     def caption(self) -> str:
-        if came_from := self.artists.came_from:
-            return f"backspace: {came_from}"
-        return f"k = {self.app.models.k}{', among all' if self._among_all else ''}"
+        return f"backspace: {self.artists.came_from}" if self.artists.came_from else ""
 
     def head(self, width: int) -> list[Text]:
-        if self.artist is None:
+        """A vote is shown only under the answer of the model that took it."""
+        if (artist := self.artist) is None:
             return []
-        facts, verdict = self._facts(self.artist), self._verdict(self.artist)
-        together = line(facts, ("  ·  " if verdict else "", "faint"), verdict)
-        lines = [together] if together.cell_len <= width else [facts, verdict]
+        models, voting = self.app.models, self._measure is Measure.VOTERS
+        answer = self.artists.answer_for(artist)
+        if voting and models.chosen != f"knn{models.k}":
+            answer = None
+        facts, verdict = self._facts(artist), self._verdict(artist, answer)
+        lines = [facts, verdict]
+        if width >= _ONE_LINE:
+            lines = [line(facts, ("  ·  " if verdict else "", "faint"), verdict)]
+        lines.append(self._vote(width) if voting else self._styles(artist))
         if self._neighbours:
-            names, genres = self._widths(width)
-            terms = " shared terms" if width >= _ONE_LINE else ""
-            cosines = _bar_width(width) + 6
-            titles = f"   {'artist':<{names}} {'genre':<{genres}} {'cosine':<{cosines}}{terms}"
-            lines += [self._vote(width), span(titles, "muted")]
+            lines.append(self._column_titles(width))
         return [fitted(each, width) for each in lines]
 
     def _facts(self, artist: Artist) -> Text:
         label = label_text(self.artists, artist) if artist.all_genres else hint("No genre")
-        label.stylize("bold")
-        return line(label, (f"  {counted(artist.pages, 'page(s)')}", "muted"))
+        guess = ", a guess" if artist.accepted and not artist.genres else ""
+        return line(
+            styled(label, "bold"), (f"{guess}  {counted(artist.pages, 'page(s)')}", "muted")
+        )
 
-    def _verdict(self, artist: Artist) -> Text:
-        answer = self.artists.answer_for(artist)
-        if not answer or not answer.predicted:
+    def _verdict(self, artist: Artist, answer: Classification | None) -> Text:
+        if not answer or not answer.predicted or answer.confidence is None:
             return Text()
-        # During a crawl the neighbours run ahead of the evaluation, and their vote may differ.
-        verb = "last predicted" if self.app.evaluator.out_of_date else "predicts"
-        text = line((f"{self.app.models.chosen} {verb} ", "muted"))
-        text += genres_text(self.artists, answer.predicted)
-        if answer.confidence is not None:
-            text.append(f" {answer.confidence:.0%}", "muted")
+        model, stale = self.app.models.chosen, artist.genres and self.app.evaluator.out_of_date
+        text = line(
+            (f"{model} {'last predicted' if stale else 'predicts'} ", "muted"),
+            genres_text(self.artists, answer.predicted),
+            (f" {percent(answer.confidence, 0)}", "muted"),
+        )
         if artist.genres:
-            return text.append(
-                *((" ✗", "bad") if self.artists.is_misclassified(artist) else (" ✓", "good"))
-            )
-        return text + hint("  `p` accepts")
-
-    def _vote(self, width: int) -> Text:
-        votes = self.found.votes if self.found else ()
-        if not votes:
-            return Text()
-        dots = sum(cell_len(vote.genre) + vote.votes + 5 for vote in votes) + 4 <= width
-        text = line(("Vote ", "muted"))
-        for vote in votes:
-            tally = f" {'●' * vote.votes}" if dots else ""
-            text += span(
-                f" {vote.genre}{tally} {vote.votes} ", genre_style(self.artists, vote.genre)
-            )
+            return text.append(*((" ✓", "good") if answer.correct else (" ✗", "bad")))
+        if answer.basis in BASES and kind_of(model).calibrated:
+            text.append(f" from {BASES[answer.basis]}", "muted")
         return text
 
-    def _widths(self, width: int) -> tuple[int, int]:
-        """Of the name and the genre. They do not depend on the artist, so columns stay put."""
-        free = width - _bar_width(width) - 11
+    def _full_answer(self, artist: Artist) -> Classification | None:
+        """An evaluation leaves out the styles and stated genres, and an explanation has them."""
+        why = self._explanation(artist)
+        return why.answer if why and artist.genres else self.artists.answer_for(artist)
+
+    def _styles(self, artist: Artist) -> Text:
+        answer = self._full_answer(artist)
+        if not answer or not answer.styles:
+            return Text()
+        return line(("Styles ", "muted"), span(", ".join(answer.styles)))
+
+    def _vote(self, width: int) -> Text:
+        votes = self._found.votes if self._found else ()
+        text = span(f"knn{self.app.models.k}'s vote " if votes else "", "muted")
+        dots = sum(cell_len(vote.genre) + vote.votes + 5 for vote in votes) + len(text) <= width
+        for vote in votes:
+            tally = f"{'●' * vote.votes} {vote.votes}" if dots else vote.votes
+            text += span(f" {vote.genre} {tally} ", genre_style(self.artists, vote.genre))
+        return text
+
+    def _widths(self, width: int) -> tuple[int, int, int]:
+        """Of the name, the genre and the bar. They do not depend on the artist."""
+        meter = 6 if width >= 100 or self._measure is not Measure.SIMILAR else 0
+        meter = meter if width >= _ONE_LINE else 0
+        free = width - meter - 11
         if width >= _ONE_LINE:
-            free = min(free * 11 // 20, 50)
-        genres = widest(self.artists.genres, 5, free // 2 if width < _ONE_LINE else free * 7 // 15)
-        return max(min(free - genres, 28), 6), genres
+            free = min(free // 2, 50)
+        genres = min(self._genre_width, free * 7 // 15)
+        return max(min(free - genres, 28), 6), genres, meter
+
+    def _column_titles(self, width: int) -> Text:
+        names, genres, meter = self._widths(width)
+        score, why = (
+            ("score", "why") if self._measure is Measure.SIMILAR else ("cosine", "shared terms")
+        )
+        titles = f"   {'artist':<{names}} {'genre':<{genres}} {score:<{meter + 6 + bool(meter)}}"
+        return span(titles + why * (width >= _ONE_LINE), "muted")
 
     def count(self) -> int:
         return len(self._neighbours)
 
     def row(self, index: int, width: int) -> list[Text]:
-        neighbour = self._neighbours[index]
-        names, genres = self._widths(width)
-        share = neighbour.similarity / self._neighbours[0].similarity
-        style = genre_style(self.artists, next(iter(neighbour.genres), None))
+        neighbour, (names, genres, meter) = self._neighbours[index], self._widths(width)
+        artist = self.artists.by_name.get(neighbour.artist)
+        share = neighbour.similarity / (self._neighbours[0].similarity or 1)
+        style = genre_style(self.artists, self.artists.genre_of(artist) if artist else None)
         first = line(
             (f"{index + 1:>2} ", "muted"),
             cell(neighbour.artist, names),
             " ",
-            fitted(genres_text(self.artists, neighbour.genres), genres),
-            f" {neighbour.similarity:.3f} ",
-            bar(share, _bar_width(width), style),
+            fitted(label_text(self.artists, artist) if artist else Text(), genres),
+            f" {figure(neighbour.similarity)}",
+            line(" ", bar(share, meter, style)) if meter else "",
         )
-        terms = span(", ".join(neighbour.terms), "muted")
-        return [line(first, " ", terms)] if width >= _ONE_LINE else [first, line("   ", terms)]
+        why = span(self._reasons(neighbour), "muted")
+        return [line(first, " ", why)] if width >= _ONE_LINE else [first, line("   ", why)]
+
+    def _reasons(self, neighbour: Neighbour) -> str:
+        return ("; " if self._measure is Measure.SIMILAR else ", ").join(neighbour.terms)
 
     def foot(self, width: int) -> list[Text]:
-        if not self.artist or not self._neighbours:
+        if (artist := self.artist) is None:
             return []
-        answer, why = self.artists.answers.get(self.artist.name), self._why
-        if answer and answer.reason:
-            return [cell(f"Take care: {answer.reason}", width, "warning")]
+        answer = self._full_answer(artist)
+        lines = [stated_text(answer.stated if answer else ())]
+        if self.has_focus and self._neighbours:
+            lines.append(span(self._reasons(self._neighbours[self.cursor])))
+        elif answer or self._neighbours:
+            lines.append(self._next_steps(artist))
+        return [fitted(each, width) for each in lines if each]
+
+    def _next_steps(self, artist: Artist) -> Text:
+        answer, why = self.artists.answers.get(artist.name), self._explanation(artist)
         text = hint("`w` Why")
         if (
-            why
-            and why.terms
-            and (why.answer.artist, why.model) == (self.artist.name, self.app.models.chosen)
+            answer
+            and not artist.genres
+            and answer.predicted
+            and kind_of(self.app.models.chosen).calibrated
         ):
+            text = hint("`p` Accept  ") + text
+        if answer and answer.reason:
+            text += span(f"  {answer.reason[:1].upper()}{answer.reason[1:]}", "warning")
+        elif why and why.terms:
             text += span(f" {', '.join(why.answer.predicted)}: ", "muted")
             text += span(", ".join(term.name for term in why.terms))
-        return [fitted(text, width)]
+        return text
 
     def placeholder(self) -> Text:
         if self.artist and self.artist.name in self.app.crawler.question_about:
             return hint("The crawl has a question about this name. `!` settles it.")
-        if self.artist and not self.artist.pages and not self.app.crawler.active:
-            return hint("No pages yet.\n`c` crawls for everyone, `C` for this artist.")
-        if self.found and self.found.reason:
-            return span(f"No neighbours: {self.found.reason}.", "muted")
+        if self.artist and not self.artist.pages:
+            waiting = "No pages yet.\n`c` crawls for everyone, `C` for this artist."
+            return hint("Waiting for its first page…" if self.app.crawler.active else waiting)
+        if self._found and self._found.reason:
+            return span(f"No neighbours: {self._found.reason}.", "muted")
         if self.app.neighbours.problem or not self.artists.pages:
             return self.waiting_text()
         return hint("Reading the pages…")
@@ -238,10 +305,12 @@ class NeighboursPane(ListPane):
     def action_leave(self) -> None:
         self.go_to("Artists")
 
-    def action_toggle_pool(self) -> None:
-        self._among_all = not self._among_all
+    def action_switch(self) -> None:
+        self._switch(Measure.VOTERS if self._measure is Measure.SIMILAR else Measure.SIMILAR)
+
+    def action_among_all(self) -> None:
+        self._switch(Measure.VOTERS if self._measure is Measure.COSINE else Measure.COSINE)
+
+    def _switch(self, measure: Measure) -> None:
+        self._switched_to[self.app.models.chosen] = measure
         self.invalidate()
-
-
-def _bar_width(pane_width: int) -> int:
-    return 4 if pane_width < 44 else 6

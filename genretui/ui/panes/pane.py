@@ -162,7 +162,7 @@ class TablePane(Pane):
 
 
 class AsyncPane(Pane):
-    """Shows the answer to a slow question, which it asks again whenever the models have run."""
+    """Shows the answer to a slow question, by default asking again whenever the model answers."""
 
     problem: str | None = None
     asking = False
@@ -172,6 +172,10 @@ class AsyncPane(Pane):
         """Put the question, with `app.models.ask`, and keep the answer for `reload`."""
         raise NotImplementedError
 
+    def depends_on(self) -> object:
+        """The question is asked again when this changes."""
+        return self.app.models.predictions
+
     def signals(self) -> Iterable[Signal[None]]:
         return self.artists.changed, self.app.models.changed
 
@@ -179,15 +183,14 @@ class AsyncPane(Pane):
         return "working…" if self.asking else ""
 
     def _catch_up(self) -> None:
-        state = self.app.models.predictions
+        ready = self.display and self.artists.pages and self.app.models.predictions
         if (
-            self.display
-            and self.artists.pages
-            and state
-            and state != self._asked
+            ready
+            and self._stale
             and not self.asking
+            and self._asked != (state := self.depends_on())
         ):
-            self._asked, self.asking, self._stale = state, True, True
+            self._asked, self.asking = state, True
             spawn(self, self._ask)
         super()._catch_up()
 

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from rich.cells import cell_len
 from textual.app import App
 from textual.signal import Signal
 
@@ -19,7 +20,7 @@ from genretui.library.store import Library
 from genretui.ui.state.preferences import Preferences
 from genretui.ui.state.tasks import Throttle
 
-KINDS = ("misclassified", "unlabelled", "short of pages")
+KINDS = ("misclassified", "unlabelled", "guessed", "short of pages")
 ORDERS = ("name", "genre", "pages", "confidence")
 _POLL_SECONDS = 0.25
 _folded = cache(search_key)
@@ -46,6 +47,7 @@ class ArtistList:
         self.held_out: Mapping[str, Classification] = {}
         """The chosen model's cross-validated answers, for those with one."""
         self.filter = Filter()
+        self.marked: set[str] = set()
         self.wanted_pages = 0
         self.listed: list[Artist] = []
         self.cursor = 0
@@ -53,6 +55,7 @@ class ArtistList:
         self.current: Artist | None = None
         self._app, self._library, self._preferences = app, library, preferences
         self._places: dict[str, int] = {}
+        self._ranks: dict[str, int] = {}
         self._history: list[str] = []
         self._rereading = Throttle(app, self.catch_up, least=0.4, ratio=8)
         self._adopt(*_read(library.path))
@@ -83,6 +86,29 @@ class ArtistList:
     def answer_for(self, artist: Artist) -> Classification | None:
         return (self.held_out if artist.genres else self.answers).get(artist.name)
 
+    def shown_genres(self, artist: Artist) -> tuple[str, ...]:
+        """The user's, or else a guess, or else the prediction."""
+        answer = self.answers.get(artist.name)
+        return artist.genres or artist.accepted or (answer.predicted if answer else ())
+
+    def genre_of(self, artist: Artist) -> str | None:
+        return next(iter(self.shown_genres(artist)), None)
+
+    @property
+    def chosen(self) -> list[Artist]:
+        """Whom an edit is for: the marked artists, or else the current one."""
+        marked = [artist for artist in self.all if artist.name in self.marked]
+        return marked or ([self.current] if self.current else [])
+
+    def toggle_marks(self, artists: Collection[Artist]) -> None:
+        names = {artist.name for artist in artists}
+        self.marked = self.marked - names if names <= self.marked else self.marked | names
+        self.changed.publish(None)
+
+    def unmark(self) -> None:
+        self.marked = set()
+        self.changed.publish(None)
+
     def is_misclassified(self, artist: Artist) -> bool:
         answer = self.held_out.get(artist.name)
         return bool(artist.genres and answer and not answer.correct)
@@ -91,6 +117,7 @@ class ArtistList:
         self, answers: Mapping[str, Classification], held_out: Mapping[str, Classification]
     ) -> None:
         self.answers, self.held_out = answers, held_out
+        self._rank_genres()
         self._relist()
 
     def select(self, name: str) -> None:
@@ -150,6 +177,9 @@ class ArtistList:
     def show_only(self, title: str, names: Collection[str]) -> None:
         self.set_filter(Filter(kind=title, names=frozenset(names)))
 
+    def show_genre(self, genre: str) -> None:
+        self.show_only(genre, [x.name for x in self.all if genre in self.shown_genres(x)])
+
     def _adopt(self, revision: int, artists: list[Artist]) -> None:
         self.revision = revision
         self.all = artists
@@ -158,9 +188,20 @@ class ArtistList:
         sizes = Counter(genre for artist in artists for genre in artist.all_genres)
         self.genres = {genre: sizes[genre] for genre in sorted(sizes, key=genre_key)}
         """How many artists have each."""
-        self.genre_ranks = {genre: rank for rank, genre in enumerate(self.genres)}
+        self.mostly_unlabelled = 2 * sum(bool(artist.genres) for artist in artists) < len(artists)
+        self.marked &= self.by_name.keys()
+        self._rank_genres()
         self.current = self.by_name.get(self.current.name) if self.current else None
         self._relist()
+
+    def _rank_genres(self) -> None:
+        """A genre keeps its rank, and so its colour, while others come and go."""
+        predicted = {genre for answer in self.answers.values() for genre in answer.predicted}
+        shown = [*self.genres, *sorted(predicted - self.genres.keys())]
+        self.genre_ranks = {x: self._ranks.setdefault(x, len(self._ranks)) for x in shown}
+        marks = 2 * any(not artist.genres for artist in self.all)
+        self.label_width = max(map(cell_len, ("genre", *shown))) + marks
+        """What the longest genre needs, with its mark."""
 
     def _relist(self) -> None:
         """If the current artist has just left the list, the one in its place becomes current."""
@@ -177,6 +218,7 @@ class ArtistList:
         tests: dict[str, Callable[[Artist], bool]] = {
             "misclassified": self.is_misclassified,
             "unlabelled": lambda artist: not artist.genres,
+            "guessed": lambda artist: bool(artist.accepted),
             "short of pages": lambda artist: artist.pages < self.wanted_pages,
         }
         artists = self.all
@@ -186,7 +228,9 @@ class ArtistList:
             artists = list(filter(tests[self.filter.kind], artists))
         if query := search_key(self.filter.query.strip()):
             genres = {genre for genre in self.genre_ranks if query in _folded(genre)}
-            return [x for x in artists if query in _folded(x.name) or genres & {*x.all_genres}]
+            return [
+                x for x in artists if query in _folded(x.name) or genres & {*self.shown_genres(x)}
+            ]
         return artists
 
     def _sorted(self, artists: list[Artist]) -> list[Artist]:
@@ -197,7 +241,7 @@ class ArtistList:
             return -(answer.confidence or 0) if answer else 1
 
         keys: dict[str, Callable[[Artist], Any]] = {
-            "genre": lambda artist: (not artist.all_genres, [*map(_folded, artist.all_genres[:1])]),
+            "genre": lambda artist: (not (genre := self.genre_of(artist)), _folded(genre or "")),
             "pages": lambda artist: artist.pages,
             "confidence": doubt,
         }

@@ -59,6 +59,7 @@ class Editor:
         *,
         then: Callable[[], object] | None = None,
         doing: str = "saving",
+        quietly: bool = False,
     ) -> None:
         """Any job that changes the library. Such jobs run in the order given."""
 
@@ -67,7 +68,7 @@ class Editor:
                 done = await self.worker.run(job, self._note)
                 await self._artists.catch_up()
             self.edited.publish(None)
-            if done:
+            if not quietly:
                 self._app.notify(done)
             if then:
                 then()

@@ -16,6 +16,7 @@ from genretui.core.errors import GenretuiError, NotEnoughDataError
 from genretui.core.progress import Progress
 from genretui.core.results import Evaluation, ModelResult
 from genretui.core.settings import Settings, checked_models, voters_of
+from genretui.report.sheets import figure, percent
 from genretui.ui.state.artists import ArtistList
 from genretui.ui.state.preferences import Preferences
 from genretui.ui.state.tasks import Throttle
@@ -132,6 +133,11 @@ class Score:
     def headline(self) -> float:
         return self.result.micro_f1 if self.settings.multi_label else self.result.accuracy
 
+    @property
+    def figure(self) -> str:
+        """The headline, as the commands print it."""
+        return figure(self.headline) if self.settings.multi_label else percent(self.headline)
+
     def following(self, old: "Score | None") -> "Score":
         if old is None or (old.revision, old.measure) != (self.revision, self.measure):
             return self
@@ -139,10 +145,27 @@ class Score:
         return replace(self, change=old.change if same else self.headline - old.headline)
 
 
+def typed_options(settings: Settings) -> dict[str, str]:
+    """Those that are not at their defaults, as they would be typed in a form."""
+    words = {True: "yes", False: "no"}
+    return {
+        name: words[x] if isinstance(x, bool) else str(x) for name, x in settings.changed().items()
+    }
+
+
+def in_words(settings: Settings) -> str:
+    typed = typed_options(settings)
+    return ", ".join(
+        f"{x.label.lower()} {typed[x.name]}" for x in Settings.options() if x.name in typed
+    )
+
+
 class Evaluator:
     def __init__(self, app: App[Any], artists: ArtistList, models: Models) -> None:
         self.changed: Signal[None] = Signal(app, "evaluator")
         self.scores: dict[str, Score] = {}
+        self.tried: dict[tuple[Settings, str], Score] = {}
+        """The latest score of every model under every set of options, without its predictions."""
         self.failures: dict[str, str] = {}
         """By model, why it has no score."""
         self.evaluation: Evaluation | None = None
@@ -216,6 +239,9 @@ class Evaluator:
             case Evaluation():
                 score = Score(news.results[0], self._models.settings, news.revision)
                 self.scores[model] = score.following(self.scores.get(model))
+                self.tried[score.settings, model] = replace(
+                    score, result=replace(score.result, predictions=())
+                )
                 self.failures.pop(model, None)
                 self.evaluation, self.problem = self.evaluation or news, None
             case GenretuiError():

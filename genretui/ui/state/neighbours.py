@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from enum import Enum, auto
 from time import monotonic
 from typing import Any, NamedTuple
 
@@ -15,16 +16,27 @@ from genretui.core.results import Neighbourhood
 from genretui.core.settings import Settings
 from genretui.ui.state.artists import ArtistList
 from genretui.ui.state.tasks import Throttle
+from genretui.ui.workers import jobs
+from genretui.ui.workers.process import WorkerContext
 from genretui.ui.workers.worker import WorkerPool
 
+SIMILAR_SHOWN = 10
 _REMEMBERED = 500
 _NOTICEABLE_SECONDS = 2
 
 
+class Measure(Enum):
+    SIMILAR = auto()
+    VOTERS = auto()
+    """By ntc.ntc, among the labelled artists."""
+    COSINE = auto()
+    """By ntc.ntc, among all."""
+
+
 class Query(NamedTuple):
     artist: str
-    k: int
-    among_all: bool = False
+    measure: Measure = Measure.SIMILAR
+    k: int = SIMILAR_SHOWN
 
 
 class NeighbourService:
@@ -38,9 +50,10 @@ class NeighbourService:
         self.pages_read = asyncio.Event()
         self.refreshing = Throttle(app, self._refresh, ratio=2)
         self._pool, self._artists, self._wanted_settings = pool, artists, settings
-        self._worker = pool.worker()
+        self.worker = pool.worker()
         self._settings: Settings | None = None
         self._pages, self._seconds_to_read = 0, 0.0
+        self._last_query = Query("")
         self._known: dict[Query, Neighbourhood] = {}
 
     def known(self, query: Query) -> Neighbourhood | None:
@@ -48,12 +61,10 @@ class NeighbourService:
 
     async def find(self, query: Query) -> Neighbourhood | None:
         """None until the worker has read the artist's pages."""
-        settings, known, (name, k, among_all) = self._settings, self._known, query
+        settings, known, self._last_query = self._settings, self._known, query
         if settings and query not in known:
             with suppress(NotFoundError):
-                known[query] = await self._worker.run(
-                    lambda context: context.analysis(settings).neighbours(name, k, among_all)
-                )
+                known[query] = await self.worker.run(_job(settings, query))
             if len(known) > _REMEMBERED:
                 del known[next(iter(known))]
         return known.get(query)
@@ -77,7 +88,7 @@ class NeighbourService:
         same_text = (settings, self._artists.pages) == (self._settings, self._pages)
         slow = self._settings and not same_text and self._seconds_to_read > _NOTICEABLE_SECONDS
         started, self._pages = monotonic(), self._artists.pages
-        worker = self._pool.worker() if slow else self._worker
+        worker = self._pool.worker() if slow else self.worker
         try:
             await worker.run(
                 lambda context: context.analysis(settings, fresh=True).revision, self._note
@@ -85,8 +96,10 @@ class NeighbourService:
             self.pages_read.set()
             if name := next((each.name for each in self._artists.all if each.pages), None):
                 with suppress(NotFoundError):  # The first question builds the index.
-                    await worker.run(lambda context: context.analysis(settings).neighbours(name))
-            self._worker, worker, self._settings = worker, self._worker, settings
+                    await worker.run(
+                        _job(settings, self._last_query._replace(artist=name)), self._note
+                    )
+            self.worker, worker, self._settings = worker, self.worker, settings
         finally:
             if slow:
                 worker.stop()
@@ -96,3 +109,10 @@ class NeighbourService:
     def _note(self, progress: Progress) -> None:
         self.progress = progress
         self.changed.publish(None)
+
+
+def _job(settings: Settings, query: Query) -> Callable[[WorkerContext], Neighbourhood]:
+    name, k, among_all = query.artist, query.k, query.measure is Measure.COSINE
+    if query.measure is Measure.SIMILAR:
+        return lambda context: jobs.similar(context, settings, name, k)
+    return lambda context: context.analysis(settings).neighbours(name, k, among_all)

@@ -11,7 +11,6 @@ from textual.widgets import Footer
 
 from genretui.core.imports import counted
 from genretui.core.progress import Progress
-from genretui.report.sheets import percent
 from genretui.ui.state.crawler import FAILURES, Phase
 from genretui.ui.widgets.lines import Canvas
 from genretui.ui.widgets.text import line, span, spread, styled
@@ -85,8 +84,11 @@ class StatusLine(Canvas):
     def _evaluation(self) -> Text:
         evaluator = self.app.evaluator
         running = f"evaluating {evaluator.running}" if evaluator.running else ""
+        if self.app.artists.mostly_unlabelled and (answers := self.app.artists.answers):
+            answered = sum(bool(answer.predicted) for answer in answers.values())
+            return span(f"{self.app.models.chosen}: {counted(answered, 'answer(s)')}", "good")
         if score := evaluator.score:
-            text = span(f"{score.result.model} {percent(score.headline)} {score.measure}", "good")
+            text = span(f"{score.result.model} {score.figure} {score.measure}", "good")
             if evaluator.out_of_date:
                 text.append(" out of date", "warning")
             return text.append(f", {running}" if running else "", "muted")

@@ -5,9 +5,13 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from genretui.core.artists import Artist
+from genretui.core.crawling import StatedGenre
 from genretui.ui.state.artists import ArtistList
 from genretui.ui.theme import GENRE_COLOURS
-from genretui.ui.widgets.text import line, span, styled
+from genretui.ui.widgets.text import line, short_url, span, styled
+
+BASES = {"labels": "your labels", "built-in": "the built-in model", "stated": "stated genres"}
+"""What an answer rests on, in words."""
 
 
 def genre_style(artists: ArtistList, genre: str | None) -> str:
@@ -28,4 +32,17 @@ def label_text(artists: ArtistList, artist: Artist) -> Text:
     answer = artists.answers.get(artist.name)
     return styled(
         line(("? ", "muted"), genres_text(artists, answer.predicted if answer else ())), "italic"
+    )
+
+
+def stated_text(stated: Sequence[StatedGenre]) -> Text:
+    """Each genre once, and then the sources."""
+    if not stated:
+        return Text()
+    genres = {each.genre.casefold(): each.genre for each in stated}
+    sources = dict.fromkeys(short_url(each.source).partition("/")[0] for each in stated)
+    return line(
+        ("Stated ", "muted"),
+        span(", ".join(genres.values())),
+        span(f" ({', '.join(sources)})", "muted"),
     )

@@ -14,7 +14,7 @@ from textual.strip import Strip
 from genretui.ui.keys import Bindings, key
 from genretui.ui.widgets.text import fitted, line
 
-_LEAST = Size(16, 3)
+_LEAST = Size(16, 1)
 """Anything smaller is drawn at this size, and cut."""
 _MARGINS = 2
 """A cell on the left for the cursor, and one on the right for the scroll bar."""

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from genretui.core.errors import GenretuiError, InputError, NotEnoughDataError
 from genretui.core.pages import MeasuredBlock
-from genretui.core.results import Classification, Evaluation
-from genretui.core.settings import Settings
+from genretui.core.results import Classification, Evaluation, Neighbour, Neighbourhood
+from genretui.core.settings import Settings, TrainOptions
 from genretui.ui.workers.process import WorkerContext
 
 
@@ -37,6 +37,19 @@ def evaluate(context: WorkerContext, settings: Settings, models: Sequence[str]) 
             context.report(error)
     together = analysis.evaluate(evaluated)
     return replace(together, results=tuple(replace(x, predictions=()) for x in together.results))
+
+
+def similar(context: WorkerContext, settings: Settings, name: str, k: int) -> Neighbourhood:
+    """In the shape of kNN's neighbours, with the reasons for terms."""
+    found = context.analysis(settings).similar(name, k)
+    alike = tuple(Neighbour(x.artist, x.genres, x.score, x.reasons) for x in found.similar)
+    return Neighbourhood(found.artist, found.genres, alike, (), found.reason)
+
+
+def training_defaults(_: WorkerContext, model: str, options: TrainOptions) -> dict[str, str]:
+    from genretui.analysis import model_files
+
+    return model_files.training_defaults(model, options)
 
 
 def try_settings(context: WorkerContext, settings: Settings, to_train: Sequence[str]) -> None:

@@ -14,6 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
+from genretui.actions.log import log_exception
 from genretui.core.errors import GenretuiError
 from genretui.core.settings import Settings
 from genretui.library.store import Library
@@ -174,7 +175,9 @@ def _as_message(error: Exception) -> GenretuiError:
         return error
     if isinstance(error, OSError):
         return GenretuiError(str(error))
-    return GenretuiError(f"Unexpected {type(error).__name__}: {error}")
+    log = log_exception(error)
+    where = f" The details are in {log}." if log else ""
+    return GenretuiError(f"A bug in genretui: {type(error).__name__}: {error}.{where}")
 
 
 def end_group(leader: int) -> None:
