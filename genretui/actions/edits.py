@@ -33,7 +33,7 @@ def add(
         artist_id = library.artists.add(name, genres)
         for url in urls:
             library.pages.give_url(artist_id, url, revive=True)
-    return edit.description if edit.id else f"Nothing new for “{name.strip()}”."
+    return edit.outcome(f"Nothing new for “{name.strip()}”.")
 
 
 def add_all(library: Library, artists: Sequence[tuple[str, str]]) -> str:
@@ -41,7 +41,7 @@ def add_all(library: Library, artists: Sequence[tuple[str, str]]) -> str:
     with library.undoable(f"Added {counted(len(artists), 'artist(s)')}.") as edit:
         for name, genre in artists:
             library.artists.add(name, [genre] if genre else [])
-    return edit.description if edit.id else NO_CHANGE
+    return edit.outcome(NO_CHANGE)
 
 
 def remove(library: Library, name: str) -> str:
@@ -102,7 +102,7 @@ def set_parent(library: Library, name: str, parent: str | None) -> str:
 def set_method(library: Library, method: str) -> str:
     with library.undoable() as edit:
         library.method = method
-    return edit.description if edit.id else f"The extraction method is already {library.method}."
+    return edit.outcome(f"The extraction method is already {library.method}.")
 
 
 def accept(
@@ -128,7 +128,7 @@ def accept_guess(library: Library, name: str, genres: Sequence[str]) -> str:
             raise InputError(f"“{name}” has a genre of yours, which no guess replaces.")
         with library.undoable() as edit:
             library.artists.accept(name, genres)
-    return edit.description if edit.id else NO_CHANGE
+    return edit.outcome(NO_CHANGE)
 
 
 def clear_guesses(library: Library, names: Sequence[str] = ()) -> str:
@@ -142,7 +142,7 @@ def clear_guesses(library: Library, names: Sequence[str] = ()) -> str:
         }
         library.artists.set_label_ids(cleared)
         edit.say(f"Cleared the guesses of {counted(len(cleared), 'artist(s)')}.")
-    return edit.description if edit.id else "There were no guesses to clear."
+    return edit.outcome("There were no guesses to clear.")
 
 
 def undo(library: Library) -> str:
@@ -165,7 +165,7 @@ def _each(library: Library, change: Callable[..., object], items: Iterable[Any],
     with library.undoable() as edit:
         for item in items:
             change(item, *args)
-    return edit.description if edit.id else NO_CHANGE
+    return edit.outcome(NO_CHANGE)
 
 
 def _accept(

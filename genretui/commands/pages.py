@@ -49,13 +49,12 @@ def _drop(library: Library, artist: str, unwanted: Sequence[str]) -> str:
     """A record at MusicBrainz is no page, but dropping its URL drops the genres that it states."""
     artist_id = library.artists.id_of(artist)
     records = {result.record for result in Lookups(library.database).of(artist_id).values()}
-    with library.undoable("") as edit:
+    with library.transaction():
         for url in records.intersection(unwanted):
             library.pages.give_url(artist_id, url or "")
         links = library.pages.links(artist_id)
         page_ids = {link.page_id: None for typed in unwanted for link in _meant(typed, links)}
-        edit.description = edits.drop_pages(library, artist, page_ids)
-    return edit.description
+        return edits.drop_pages(library, artist, page_ids)
 
 
 def _say_stated(library: Library, artist_id: int) -> None:

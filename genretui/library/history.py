@@ -40,6 +40,11 @@ class Edit:
     time: float = field(default_factory=time.time)
     undone: bool = False
     _steps: list[str] = field(default_factory=list, repr=False)
+    _is_open: bool = field(default=False, repr=False)
+
+    def outcome(self, if_unchanged: str) -> str:
+        """What to tell the user. Inside a larger edit, that is what it has done so far."""
+        return str(self) if self.id or (self._is_open and self._steps) else if_unchanged
 
     def say(self, sentence: str) -> None:
         self._steps.append(sentence)
@@ -171,10 +176,10 @@ class History:
 
     def _record(self, edit: Edit, store: Callable[[], object], *, bulk: bool = False) -> None:
         def end() -> None:
-            self._open = None
+            self._open, edit._is_open = None, False
             self._recorder.stop()
 
-        self._open = edit
+        self._open, edit._is_open = edit, True
         self._database.after_transaction(end)
         self._database.before_commit(store)
         self._recorder.start(bulk=bulk)

@@ -149,6 +149,13 @@ def test_a_removed_page_returns_though_its_url_was_crawled_again(library, text):
     check_integrity(library)
 
 
+def test_an_edit_inside_another_still_says_what_it_changed(library):
+    with library.transaction():
+        assert edits.add(library, "A") == "Added “A”."
+        edits.add(library, "B")
+    assert library.undo() == "Undone: Added “A”. Added “B”."
+
+
 def test_names_that_were_swapped_are_swapped_back(library):
     library.artists.add("A", ["Ska"])
     library.artists.add("B", ["Dub"])
