@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from genretui.commands.common import library_path, progress_bar
+from genretui.commands.common import library_path, progress_bar, say
 from genretui.core.errors import GenretuiError
 from genretui.core.settings import DEFAULT_MODELS, CrawlSettings
 from genretui.library.store import Library
@@ -31,7 +31,12 @@ def open_app() -> None:
 
 
 @click.command()
-def demo() -> None:
+@click.option(
+    "--keep",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Keep the demo's library in this new file, to open later with --library.",
+)
+def demo(keep: Path | None) -> None:
     """Watch 85 artists being crawled and classified, offline. Your library is not touched.
 
     With no terminal, print the report.
@@ -42,8 +47,10 @@ def demo() -> None:
     from genretui.demo.artists import starter_artists, unlabelled_artists
     from genretui.demo.site import serve
 
+    if keep and os.path.lexists(keep := keep.expanduser()):
+        raise GenretuiError(f"{keep} exists already. The demo needs a new file.")
     with TemporaryDirectory(prefix="genretui-demo-") as folder, serve() as site:
-        path = Path(folder) / "library.db"
+        path = keep or Path(folder) / "library.db"
         with Library(path, create=True) as library:
             with library.transaction():
                 for name, genre in starter_artists():
@@ -58,6 +65,8 @@ def demo() -> None:
             _run(Launch(path, None, site.crawl_settings(paced=True), NOTICE, _theme()))
         else:
             _print_report(path, site.crawl_settings(paced=False), NOTICE)
+    if keep:
+        say(f"The demo's library is kept in {keep}. Open it with --library.")
 
 
 def _print_report(path: Path, settings: CrawlSettings, notice: str) -> None:

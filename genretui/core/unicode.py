@@ -20,7 +20,7 @@ HANGUL = "\uac00-\ud7af"
 """Korean has spaces, but joins particles to its words, so a name need not end at one."""
 
 # Every character that is, or decomposes to, a combining mark matches this.
-_MANY_MARKS = re.compile(r"(?:[^\w\x00-\u02ff]|[\uff9e\uff9f]){32}")
+MANY_MARKS = re.compile(r"(?:[^\w\x00-\u02ff]|[\uff9e\uff9f]){32}")
 _SHORT = 500  # Characters.
 
 
@@ -33,5 +33,5 @@ def normalize(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
         return unicodedata.normalize(form, text)
     if unicodedata.is_normalized(form, text):  # It stops at the first mark that is out of order.
         return text
-    cuts = [0, *(run.end() for run in _MANY_MARKS.finditer(text)), len(text)]
+    cuts = [0, *(run.end() for run in MANY_MARKS.finditer(text)), len(text)]
     return "".join(unicodedata.normalize(form, text[start:stop]) for start, stop in pairwise(cuts))

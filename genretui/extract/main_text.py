@@ -16,8 +16,9 @@ from genretui.extract.shallow import by_density, by_words
 
 Saved = tuple[bytes, str]
 """A body and its Content-Type."""
-Chooser = Callable[[list[ParsedPage]], list[list[bool]]]
-"""Says of each block of each page whether it is main text."""
+Verdicts = list[bool] | UnreadablePageError
+"""Whether each block of a page is main text."""
+Chooser = Callable[[list[ParsedPage]], Sequence[Verdicts]]
 
 # `auto` scores a group of pages at once, which takes a quarter less time than one by one.
 _GROUP_BYTES = MIB
@@ -62,7 +63,9 @@ def _read(body: bytes, content_type: str, *, fold_menus: bool) -> ParsedPage | E
         return Extraction(error=str(error))
 
 
-def _from_html(page: ParsedPage, kept: list[bool]) -> Extraction:
+def _from_html(page: ParsedPage, kept: Verdicts) -> Extraction:
+    if isinstance(kept, UnreadablePageError):
+        return Extraction(error=str(kept))
     # An infobox states the genre, so no method may keep it.
     for _, start, stop in page.outline.spans(page.infoboxes):
         kept[start:stop] = [False] * (stop - start)
@@ -88,7 +91,13 @@ def _chooser(method: str) -> Iterator[Chooser]:
         from genretui.extract.vips.browser import Browser
         from genretui.extract.vips.segmentation import by_layout
 
+        def by_browser(page: ParsedPage) -> Verdicts:
+            try:
+                return by_layout(page.outline, browser.lay_out(page))
+            except UnreadablePageError as error:
+                return error
+
         with Browser() as browser:
-            yield lambda pages: [by_layout(page.outline, browser.lay_out(page)) for page in pages]
+            yield lambda pages: list(map(by_browser, pages))
     else:
         yield lambda pages: [_PLAIN_METHODS[method](page.outline) for page in pages]

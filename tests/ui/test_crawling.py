@@ -55,7 +55,10 @@ async def test_an_artists_pages(site, tmp_path, monkeypatch):
 
         user.press("enter")
         await user.sees("┃ Beck is an American", "× Main Page", "auto keeps")
-        user.press("v")
+        user.press("w")
+        await user.sees("Kept  Dropped", "Text density")
+        await user.sees_match(r"┃ +\d+ +[\d.]+ +0\.\d\d  Beck is an American")
+        user.press("w", "v")
         await user.sees_no("Main Page")
         user.press("m")
         await user.sees("all keeps", "┃ Main Page")

@@ -96,6 +96,16 @@ def test_with_no_terminal_the_demo_prints_its_report():
     assert done.stderr == ""
 
 
+def test_the_demo_can_keep_its_library_but_only_in_a_new_file(tmp_path):
+    kept = tmp_path / "demo.db"
+    assert str(kept) in run("demo", "--keep", kept).stderr
+    assert "80 of 80 artists" in run("--library", kept, "evaluate", "--model", "knn1").stdout
+    before = kept.read_bytes()
+    assert "exists already" in run("demo", "--keep", kept, status=1).stderr
+    assert kept.read_bytes() == before
+    assert not Path(os.environ["GENRETUI_LIBRARY"]).exists()
+
+
 def test_with_no_terminal_the_bare_command_points_to_the_others():
     assert "genretui --help" in run(status=1).stderr
     assert not Path(os.environ["GENRETUI_LIBRARY"]).exists()

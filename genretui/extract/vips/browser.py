@@ -7,7 +7,8 @@ from contextlib import ExitStack
 from importlib.resources import files
 from typing import Any, Self
 
-from genretui.core.errors import GenretuiError
+from genretui.core.errors import GenretuiError, UnreadablePageError
+from genretui.core.unicode import MANY_MARKS
 from genretui.extract.document import ParsedPage
 from genretui.extract.outline import is_inline
 from genretui.extract.vips.layout import TEXT, Box, Layout, Node, box_around
@@ -15,6 +16,7 @@ from genretui.extract.vips.layout import TEXT, Box, Layout, Node, box_around
 BROWSER_VARIABLE = "GENRETUI_CHROMIUM"
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _WIDTH, _HEIGHT = 1000, 600
+_MOST_CHARACTERS, _MOST_TAGS = 2_000_000, 50_000  # The browser then stays under 1 GB.
 _MEASURE = (files("genretui.extract.vips") / "measure.js").read_text(encoding="utf-8")
 # Some of these open connections that a page's own routing never sees.
 _LOADERS = "base, embed, frame, iframe, link, meta, object"
@@ -57,13 +59,23 @@ class Browser:
             ) from error
         if not page.outline.texts:
             return Layout(None, _WIDTH, [])
+        html = MANY_MARKS.sub(".", _marked_html(page))  # A browser takes quadratic time on them.
+        if len(html) > _MOST_CHARACTERS or html.count("<") > _MOST_TAGS:
+            raise UnreadablePageError("it is too large for vips to lay out")
         try:
             self._tab = self._tab or self._new_tab(program)
-            self._tab.set_content(_marked_html(page), wait_until="domcontentloaded")
-            found = json.loads(self._tab.evaluate(_MEASURE))
         except Error as error:
             reason = error.message.partition("\n")[0]
             raise GenretuiError(f"{program} could not lay out a page: {reason}") from error
+        try:
+            self._tab.set_content(html, wait_until="domcontentloaded")
+            # Unlike `evaluate`, this gives up after 30 seconds.
+            found = json.loads(self._tab.wait_for_function(_MEASURE).json_value())
+        except Error as error:
+            self._open.close()  # The next page gets a new browser.
+            self._tab = None
+            reason = error.message.partition("\n")[0]
+            raise UnreadablePageError(f"the browser could not lay it out ({reason})") from error
         return Layout(_visible_tree(found["nodes"]), _WIDTH, sorted(found["rules"]))
 
     def _new_tab(self, program: str) -> Any:
