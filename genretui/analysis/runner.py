@@ -136,10 +136,8 @@ class ModelRunner:
             found.update(zip(others, records, strict=True))
         if labelled := [row for row in reasons if row in snapshot.member_of]:
             answers = self._held_out_answers([snapshot.member_of[row] for row in labelled])
-            queries, known = (
-                snapshot.queries(labelled),
-                document_frequencies(learner.data.counts) > 1,
-            )
+            queries = snapshot.queries(labelled)
+            known = document_frequencies(learner.data.counts) > 1  # Some other artist has it.
             records = named(queries, answers, learner.genres, known, calibrated=self.calibrated)
             found.update(zip(labelled, records, strict=True))
         return [self.marked(found[row], row) for row in rows]

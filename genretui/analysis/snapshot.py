@@ -10,7 +10,7 @@ import numpy as np
 from genretui.analysis.array_cache import ArrayCache
 from genretui.analysis.caching import code_key, key_of
 from genretui.analysis.corpus import Corpus, TokenCounts
-from genretui.analysis.texts import PageTexts, named_pages
+from genretui.analysis.texts import PageTexts
 from genretui.analysis.vocabulary import Prepared, prepare
 from genretui.core.errors import NotEnoughDataError, NotFoundError
 from genretui.core.names import artist_key, did_you_mean
@@ -146,7 +146,7 @@ class Snapshot:
 
     def pages_of(self, row: int) -> list[tuple[str, str]]:
         """The key and the name of each of a row's pages that the library still has."""
-        held = named_pages(self.corpus.library, self.names[row])
+        held = self.corpus.library.named_pages(self.names[row])
         return [(key, name) for key, name in held if key in self.documents[row].page_keys]
 
     @cached_property

@@ -7,13 +7,11 @@ import zstandard
 
 from genretui.analysis.caching import extraction_key, key_of
 from genretui.core.errors import LibraryError
-from genretui.core.names import artist_key
 from genretui.core.pages import HTML_TYPES, Extraction, doc_type_of
-from genretui.core.urls import masked
 from genretui.extract.decoding import decode
 from genretui.library.bodies import unpack
 from genretui.library.cache import Cache
-from genretui.library.pages import HAS_TEXT, PAGE_KEY, split_page_key
+from genretui.library.pages import split_page_key
 from genretui.library.store import Library
 
 _KEPT_METHODS = 4
@@ -123,16 +121,6 @@ def read_pages(pages: Sequence[PackedPage], method: str) -> tuple[list[PageText]
         texts.update(zip(web_pages, map(PageText.of, extractions), strict=True))
     extracted = {key: texts[key].packed() for key in web_pages if not texts[key].error}
     return [texts[page.key] for page in pages], extracted
-
-
-def named_pages(library: Library, artist: str) -> list[tuple[str, str]]:
-    """The key of each page in an artist's document, with its URL or file name."""
-    rows = library.database.rows(
-        f"""SELECT {PAGE_KEY}, coalesce(url, source) FROM links JOIN pages ON pages.id = page_id
-        WHERE artist_id = (SELECT id FROM artists WHERE key = ?) AND {HAS_TEXT} ORDER BY page_id""",
-        artist_key(artist),
-    )
-    return [(key, masked(name) or f"page {at}") for at, (key, name) in enumerate(rows, 1)]
 
 
 def is_html(page_key: str) -> bool:

@@ -25,7 +25,7 @@ from genretui.commands.options import (
 from genretui.core.crawling import StatedGenre
 from genretui.core.errors import NotEnoughDataError, OptionError
 from genretui.core.results import Classification
-from genretui.core.settings import Settings, calibrated_model, checked_model
+from genretui.core.settings import Settings, calibrated_model, kind_of
 from genretui.report import sentences, sheets
 
 _file = click.Path(dir_okay=False, path_type=Path)
@@ -84,7 +84,7 @@ def classify(
     else:
         refuse_unused(settings, [calibrated_model(model) if accept else model])
         listed = None if genres is None else genres.split(";")
-        only_texts = names == () and checked_model(model) == "auto"
+        only_texts = names == () and not kind_of(model).needs_labels
         with analysing(settings, cluster, lazy=True, may_be_empty=only_texts) as analysis:
             answers = analysis.classify(names, model, listed)
             texts, stated = _external_texts(files, urls, analysis.settings)

@@ -109,8 +109,7 @@ def compare(
 
 
 def show_experiment(experiment: Experiment) -> None:
-    from genretui.report.tables import drawn
-    from genretui.report.text import plain
+    from genretui.report.tables import drawn, plain
 
     show(drawn(experiments.runs(experiment)), *map(plain, ["", *experiments.notes(experiment)]))
 

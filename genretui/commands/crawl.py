@@ -204,7 +204,7 @@ def _listener() -> Iterator[Callable[[CrawlProgress], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-    from genretui.report.text import plain
+    from genretui.report.tables import plain
 
     columns = (
         "Crawling",

@@ -89,8 +89,7 @@ def evaluate(
 
 def _show_evaluation(evaluation: Evaluation, accuracy_by_k: Mapping[int, float]) -> None:
     from genretui.report import sentences, sheets
-    from genretui.report.tables import titled
-    from genretui.report.text import plain
+    from genretui.report.tables import plain, titled
 
     for result in evaluation.results:
         if result.confusion:

@@ -16,7 +16,7 @@ from genretui.commands.options import (
     settings_options_but,
 )
 from genretui.core.errors import OptionError
-from genretui.core.settings import Settings, calibrated_model
+from genretui.core.settings import Settings, calibrated_model, kind_of
 from genretui.report import sentences, sheets
 
 
@@ -54,7 +54,8 @@ def explain(
     if chosen_terms and all_terms:
         raise OptionError("Choose --term or --all-terms.")
     refuse_unused(settings, [model])
-    with analysing(settings, lazy=True, may_be_empty=bool(file) and model == "auto") as analysis:
+    needs_no_library = bool(file) and not kind_of(model).needs_labels
+    with analysing(settings, lazy=True, may_be_empty=needs_no_library) as analysis:
         text, stated = None, None
         if file:
             from genretui.actions.external_texts import external_texts
@@ -73,8 +74,7 @@ def explain(
     if as_json:
         print_json(asdict(explanation))
         return
-    from genretui.report.tables import titled
-    from genretui.report.text import plain
+    from genretui.report.tables import plain, titled
 
     show(plain(sentences.verdict(model, explanation.answer)))
     show(*(titled(*named) for named in sheets.explanation(explanation).items()))

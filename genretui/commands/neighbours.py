@@ -27,8 +27,7 @@ def neighbours(artist: str, k: int, among_all: bool, as_json: bool, settings: Se
         print_json(found.records())
     elif found.neighbours:
         from genretui.report import sentences, sheets
-        from genretui.report.tables import drawn
-        from genretui.report.text import plain
+        from genretui.report.tables import drawn, plain
 
         title = plain(f"Neighbours of {found.artist}", "bold")
         show(title, drawn(sheets.neighbours(found)), plain(sentences.vote(found)))

@@ -93,8 +93,7 @@ def _as_json(number: int, link: PageLink) -> dict[str, object]:
 
 
 def _show_table(links: Sequence[PageLink]) -> None:
-    from genretui.report.tables import table
-    from genretui.report.text import plain
+    from genretui.report.tables import plain, table
 
     listing = table("#>", "Outcome", "Origin", "Status>", "Type", "Page", "Reason")
     for number, link in enumerate(links, 1):

@@ -34,6 +34,8 @@ class ModelKind:
     """Whether its confidence is the chance of being right. Only then may it drive an action."""
     linear: bool = False
     """Whether it takes `TrainOptions`, and can be saved by `train`."""
+    needs_labels: bool = True
+    """False if it can answer with no labelled artist, and so with no library."""
     runner: str = "genretui.analysis.runner:ModelRunner"
     """What applies it to a library."""
 
@@ -45,6 +47,7 @@ MODEL_KINDS = {
     "auto": ModelKind(
         "genretui.engine.auto.model:Auto",
         calibrated=True,
+        needs_labels=False,
         runner="genretui.analysis.auto.runner:AutoRunner",
     ),
     "perceptron": ModelKind("genretui.engine.linear.model:Perceptron", linear=True),

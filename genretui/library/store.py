@@ -8,7 +8,9 @@ from typing import Literal, Self
 
 from genretui.core.artists import Document
 from genretui.core.errors import LibraryError
+from genretui.core.names import artist_key
 from genretui.core.settings import METHODS, checked_choice
+from genretui.core.urls import masked
 from genretui.library.artists import Artists
 from genretui.library.bodies import Bodies
 from genretui.library.cache import Cache
@@ -115,6 +117,16 @@ class Library:
         ):
             pages[name].append((key, origin))
         return pages
+
+    def named_pages(self, artist: str) -> list[tuple[str, str]]:
+        """The key of each page in an artist's document, with its URL or file name."""
+        rows = self.database.rows(
+            f"""SELECT {PAGE_KEY}, coalesce(url, source)
+            FROM links JOIN pages ON pages.id = page_id JOIN artists ON artists.id = artist_id
+            WHERE key = ? AND {HAS_TEXT} ORDER BY page_id""",
+            artist_key(artist),
+        )
+        return [(key, masked(name) or f"page {at}") for at, (key, name) in enumerate(rows, 1)]
 
     def documents(self) -> list[Document]:
         """One for every artist, in the order of their keys."""

@@ -1,4 +1,4 @@
-"""The look of every rich table."""
+"""The look of tables and text in a terminal."""
 
 from dataclasses import dataclass
 
@@ -6,12 +6,18 @@ from rich import box
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.segment import Segment
 from rich.table import Table
+from rich.text import Text
 
+from genretui.core.names import printable
 from genretui.report.padding import padded_lines
 from genretui.report.sheets import Sheet
-from genretui.report.text import plain
 
 _MOST_RICH_ROWS = 200
+
+
+def plain(text: str, style: str = "") -> Text:
+    """Text that stays text: no markup and no escape sequences."""
+    return Text(printable(text), style=style)
 
 
 def table(*headers: str) -> Table:
