@@ -25,6 +25,7 @@ from genretui.ui.panes.map import MapPane
 from genretui.ui.panes.neighbours import NeighboursPane
 from genretui.ui.panes.pages import PagesPane
 from genretui.ui.panes.pane import Pane, Place
+from genretui.ui.panes.tags import TagsPane
 from genretui.ui.panes.welcome import WelcomePane
 from genretui.ui.state.artists import Filter
 from genretui.ui.state.crawler import Phase
@@ -44,6 +45,7 @@ PANES: tuple[type[Pane], ...] = (
     MapPane,
     GenresPane,
     InsightsPane,
+    TagsPane,
 )
 """In the order of their numbers. The first of each `Place` is shown at the start."""
 _NAMES = [pane.NAME for pane in PANES]

@@ -50,6 +50,11 @@ def _choices(option: Option) -> tuple[str, ...]:
     return ("no" if option.default else "yes",) if option.kind is bool else option.choices
 
 
+def field_for(option: Option, typed: str, default: object = None) -> Field:
+    blank = str(default or _IN_FULL.get(option.name, option.placeholder))
+    return Field(option.name, option.label, typed, blank, option.help, _choices(option))
+
+
 class OptionsForm(Form):
     BINDINGS: ClassVar[Bindings] = [key("ctrl+r", "reset", "Back to the defaults", "Defaults")]
 
@@ -57,15 +62,9 @@ class OptionsForm(Form):
         self, options: Iterable[Option], section: str = "", defaults: Mapping[str, object] = {}
     ) -> list[Field]:
         """`defaults` are the values that blanks stand for, where the declarations cannot know."""
+        typed = self.app.preferences.options
         fields = [
-            Field(
-                option.name,
-                option.label,
-                self.app.preferences.options.get(option.name, ""),
-                str(defaults.get(option.name) or _IN_FULL.get(option.name, option.placeholder)),
-                option.help,
-                _choices(option),
-            )
+            field_for(option, typed.get(option.name, ""), defaults.get(option.name))
             for option in options
             if option.in_form
         ]

@@ -9,11 +9,13 @@ from textual.widgets import OptionList, Static
 from genretui.actions import edits
 from genretui.ui.keys import Bindings, key
 from genretui.ui.panes.pane import Pane
+from genretui.ui.panes.tags import TagsPane
 from genretui.ui.widgets.table import Choices
 from genretui.ui.widgets.text import line
 
 _WAYS = (
     ("d", "Watch the demo", "80 artists on a small built-in site. Offline, in ten seconds."),
+    ("m", "Tag my music", "Find genres for a folder of audio files, and preview them."),
     ("s", "Crawl the 80 starter artists", "From the real web, politely. Takes some minutes."),
     ("i", "Import a file or folder", "A list, spreadsheet or playlist export, or saved pages."),
     ("a", "Add an artist", "A name is enough. The crawl finds the pages."),
@@ -30,6 +32,7 @@ class WelcomePane(Pane):
     NAME = "Welcome"
     BINDINGS: ClassVar[Bindings] = [
         key("d", "app.open_demo", "Watch the demo", "Demo"),
+        key("m", "tag_music", "Tag my music: choose a folder of audio files", "Music"),
         key("s", "starters", "Add the 80 starter artists, and crawl the web for them", "Starters"),
     ]
 
@@ -52,6 +55,9 @@ class WelcomePane(Pane):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.app.call_later(self.app.simulate_key, _WAYS[event.option_index][0])
+
+    def action_tag_music(self) -> None:
+        self.app.main.query_one(TagsPane).action_choose()
 
     def action_starters(self) -> None:
         from genretui.demo.artists import starter_artists
