@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -44,6 +45,8 @@ server.serve_forever()
 """
 STARTS, MOVES, PAGES_A_SECOND = 7, 200, 100
 BETWEEN_KEYS = 0.05
+LABELS = 9
+SCORE = r" 0\.\d{3} "
 
 
 def seconds_until(text, *command):
@@ -86,12 +89,12 @@ def summarise(what, times, at_most):
 
 def cursor_moves(terminal, names):
     """Starts as soon as there are neighbours, so the first evaluation runs meanwhile."""
-    terminal.wait_for(r"0\.\d{3} ━")
+    terminal.wait_for(SCORE)
     times = [
-        milliseconds_after(terminal, "j", f"Neighbours of {name} ", r"0\.\d{3} ━")
+        milliseconds_after(terminal, "j", f"Neighbours of {name}: ", SCORE)
         for name in names[1 : MOVES + 1]
     ]
-    summarise("neighbours after a cursor move", times, 50)
+    summarise("neighbours after a cursor move", times, 25)
 
 
 def keys_under_load(terminal):
@@ -113,12 +116,36 @@ def keys_under_load(terminal):
     summarise("keys during a crawl and an evaluation", times, 100)
 
 
+def answers_after_a_label(folder, labelled):
+    """The top line counts the answers, so it drops by one when all the others are renewed."""
+    library = folder / f"labelled-{labelled}.db"
+    shutil.copy(folder / "four-genres.db", library)
+    with api.Library(library) as opened, opened.transaction():
+        artists = opened.artists.all()
+        unlabelled = artists[: len(artists) - labelled]
+        for artist in unlabelled:
+            opened.artists.relabel(artist.name, [])
+    with Terminal(GENRETUI, "--library", library) as terminal:
+        left, times = int(terminal.wait_for(r"([\d,]+) answers")[1].replace(",", "")), []
+        for artist in unlabelled[:LABELS]:
+            terminal.idle(2)  # The evaluation may have started again by now.
+            terminal.send("t")
+            terminal.wait_for("Genres of")
+            terminal.send(artist.genres[0])
+            terminal.idle(0.5)
+            left -= 1
+            times.append(milliseconds_after(terminal, "\r", f" {left:,} answers") / 1000)
+            terminal.send("j")
+    print(f"With {labelled:,} labels: worst {max(times):.2f} s, of {LABELS}")
+    verdict("answers after one new label, median", median(times), at_most=1, unit=" s")
+
+
 def large_library(data, folder):
     library = folder / "large.db"
     run(
         GENRETUI, "--library", library, "import", write_collection(data, 10_000, folder / "x.jsonl")
     )
-    preferences_path().parent.mkdir(parents=True)
+    preferences_path().parent.mkdir(parents=True, exist_ok=True)
     options = {"pages": "0", "delay": str(1 / PAGES_A_SECOND)}
     preferences_path().write_text(json.dumps({"options": options}))
     output = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
@@ -146,4 +173,6 @@ if __name__ == "__main__":
         # The app's remembered settings are the benchmark's, not the user's.
         os.environ["HOME"] = os.environ["XDG_CONFIG_HOME"] = scratch
         start_up(given.data, Path(scratch))
+        for labelled in (50, 2_400):
+            answers_after_a_label(Path(scratch), labelled)
         large_library(given.data, Path(scratch))

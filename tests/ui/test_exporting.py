@@ -7,7 +7,7 @@ async def test_export_is_what_the_command_writes(band, tmp_path):
     async with using(band, NARROW) as user:
         user.press("e", "enter")
         await user.reads("Wrote genretui-report.md")
-        run("--library", band, "export", "by-command.md")
+        run("--library", band, "export", "--no-figures", "by-command.md")
         assert first.read_bytes() == (tmp_path / "by-command.md").read_bytes()
 
         first.write_text("mine")

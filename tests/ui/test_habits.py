@@ -130,7 +130,7 @@ async def test_the_room_goes_to_what_the_library_has(tmp_path):
     rows = [(name, genre if n < 6 else None, text) for n, (name, genre, text) in enumerate(rows)]
     make_library(tmp_path / "few.db", rows).close()
     async with using(tmp_path / "few.db") as user:
-        await user.sees("─ Genres ─", "? predicted", "auto: 34 answers")
+        await user.sees("─ Genres ─", "? predicted", "34 answers")
         await user.sees_match(r"\? Progressive Rock +\d+%")
         assert "Evaluation:" not in user.text
         await user.pilot.resize_terminal(*NARROW)

@@ -15,6 +15,8 @@ from genretui.ui.widgets.genres import genre_style
 from genretui.ui.widgets.text import bar, cell, hint, span, widest
 
 _BAR = 8
+_FEWEST = 3
+"""With fewer artists, a genre's telling terms are mere chance."""
 
 
 class GenresPane(AsyncPane, TablePane):
@@ -31,9 +33,10 @@ class GenresPane(AsyncPane, TablePane):
 
     async def ask(self) -> None:
         try:
-            self._terms = await self.app.models.ask(lambda analysis: analysis.telling_terms())
+            terms = await self.app.models.ask(lambda analysis: analysis.telling_terms())
         except NotEnoughDataError:
-            self._terms = {}
+            terms = {}
+        self._terms = {x: terms[x] for x in terms if self.artists.genres.get(x, 0) >= _FEWEST}
 
     @property
     def _genre(self) -> str | None:
@@ -43,7 +46,7 @@ class GenresPane(AsyncPane, TablePane):
         return super().caption() or counted(len(self._genres), "genre(s)")
 
     def reload(self) -> None:
-        artists, before = self.artists, self._genre
+        artists, before = self.artists, self._genre if self.has_focus_within else None
         yours, guessed, predicted = Counter[str](), Counter[str](), Counter[str]()
         for artist in artists.all:
             counts = yours if artist.genres else guessed if artist.accepted else predicted

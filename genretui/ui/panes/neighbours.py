@@ -194,8 +194,6 @@ class NeighboursPane(ListPane):
         )
         if artist.genres:
             return text.append(*((" ✓", "good") if answer.correct else (" ✗", "bad")))
-        if answer.basis in BASES and kind_of(model).calibrated:
-            text.append(f" from {BASES[answer.basis]}", "muted")
         return text
 
     def _full_answer(self, artist: Artist) -> Classification | None:
@@ -205,9 +203,13 @@ class NeighboursPane(ListPane):
 
     def _styles(self, artist: Artist) -> Text:
         answer = self._full_answer(artist)
-        if not answer or not answer.styles:
+        if answer is None:
             return Text()
-        return line(("Styles ", "muted"), span(", ".join(answer.styles)))
+        basis = span(f"From {BASES[answer.basis]}" if answer.basis in BASES else "", "muted")
+        styles = (
+            line(("Styles ", "muted"), span(", ".join(answer.styles))) if answer.styles else Text()
+        )
+        return span("  ·  ", "faint").join(filter(None, (basis, styles)))
 
     def _vote(self, width: int) -> Text:
         votes = self._found.votes if self._found else ()

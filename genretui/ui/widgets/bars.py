@@ -70,6 +70,8 @@ class StatusLine(Canvas):
             yield waiting
         if crawler.phase is not Phase.IDLE:
             yield self._crawl()
+        if answered := sum(bool(x.predicted) for x in self.app.artists.answers.values()):
+            yield span(counted(answered, "answer(s)"), "good")
         if evaluation := self._evaluation():
             yield evaluation
 
@@ -84,9 +86,8 @@ class StatusLine(Canvas):
     def _evaluation(self) -> Text:
         evaluator = self.app.evaluator
         running = f"evaluating {evaluator.running}" if evaluator.running else ""
-        if self.app.artists.mostly_unlabelled and (answers := self.app.artists.answers):
-            answered = sum(bool(answer.predicted) for answer in answers.values())
-            return span(f"{self.app.models.chosen}: {counted(answered, 'answer(s)')}", "good")
+        if self.app.artists.mostly_unlabelled and self.app.artists.answers:
+            return Text()  # A figure from a few labels would mislead.
         if score := evaluator.score:
             text = span(f"{score.result.model} {score.figure} {score.measure}", "good")
             if evaluator.out_of_date:
