@@ -224,7 +224,10 @@ class NaiveBayes(Learner):
 
     @cached_property
     def _is_word(self) -> Bools:
-        return np.fromiter(map(self._is_a_word, self.terms), bool, len(self.terms))
+        is_word = np.array([term.isascii() and term.isalpha() for term in self.terms], dtype=bool)
+        others = np.flatnonzero(~is_word).tolist()  # Few terms need the whole rule.
+        is_word[others] = [self._is_a_word(self.terms[column]) for column in others]
+        return is_word
 
     @cached_property
     def _by_word(self) -> csr_array:
