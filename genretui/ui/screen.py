@@ -232,6 +232,10 @@ class MainScreen(Screen[None]):
     def action_turn_pane(self, steps: int) -> None:
         self.action_show(_NAMES[(_NAMES.index(self._focused.NAME) + steps) % len(_NAMES)])
 
+    def show_zoomed(self, name: str) -> None:
+        self._zoomed = True
+        self.action_show(name)
+
     def action_zoom(self) -> None:
         self._zoomed = not self._zoomed
         self._arrange()

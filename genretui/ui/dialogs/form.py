@@ -235,11 +235,11 @@ def paths(typed: str) -> list[str]:
     folder = typed[: len(typed) - len(start)]
     try:
         with os.scandir(Path(folder).expanduser()) as entries:
-            return sorted(
+            return [
                 folder + entry.name + os.sep * entry.is_dir()
-                for entry in entries
+                for entry in sorted(entries, key=lambda entry: entry.name)
                 if entry.name.startswith(start) and (start or not entry.name.startswith("."))
-            )
+            ]
     except (OSError, RuntimeError, ValueError):
         return []
 

@@ -44,13 +44,14 @@ class TagsPane(ListPane):
         self._shown: tagging.Shown | None = None
         self._doing = ""
         """What must finish before the preview can be written, in words."""
+        self._outdated = False
         self._problem = ""
         self._crawl_ended = asyncio.Event()
         self._worker = self.app.pool.worker(writes=True)
-        self._refreshing = Throttle(self, self._refresh, least=0)
+        self._refreshing = Throttle(self, self._refresh, least=2, ratio=4)
 
     def signals(self) -> Iterable[Signal[None]]:
-        return (self.app.crawler.changed,)
+        return self.app.crawler.changed, self.app.editor.changed
 
     def on_mount(self) -> None:
         self.app.crawler.ended.subscribe(self, lambda _: self._crawl_ended.set(), immediate=True)
@@ -79,7 +80,7 @@ class TagsPane(ListPane):
         self._settings, self._typed = TagSettings().parsed(values), values
         self.app.set_options({"music": str(folder.absolute())})
         self._refreshing.cancel()
-        self._collection, self._shown, self._problem = None, None, ""
+        self._collection, self._shown, self._problem, self._outdated = None, None, "", False
         spawn(self, lambda: self._prepare(folder), replacing="preview")
 
     async def _prepare(self, folder: Path) -> None:
@@ -93,13 +94,14 @@ class TagsPane(ListPane):
                 lambda context: tagging.read(context, folder), self._note
             )
             await self.artists.catch_up()
-            app.call_after_refresh(self.go_to, self.NAME)
+            app.call_after_refresh(app.main.show_zoomed, self.NAME)
             crawled = 0
             while (shown := await self._preview(crawled)).to_crawl:
                 self._say("crawling")
                 self._crawl_ended.clear()
                 app.crawler.start(shown.to_crawl, pages=shown.pages)
                 await self._crawl_ended.wait()
+                self._say("classifying")
                 if app.crawler.phase is not Phase.DONE:
                     await self._preview(None)
                     break
@@ -113,29 +115,33 @@ class TagsPane(ListPane):
     async def _preview(self, crawled: int | None) -> tagging.Shown:
         collection, settings = self._collection, self._settings
         assert collection
-        self._say("classifying")
         self._shown = await self._worker.run(
             lambda context: tagging.preview(context, collection, settings, crawled)
         )
         return self._shown
 
     def _library_changed(self, _: None) -> None:
-        """A new label, an undo or a settled name changes what would be written."""
-        if self._shown and self._doing in ("", "updating") and not self.app.crawler.active:
-            self._say("updating")
-            self._refreshing.request(at_once=True)
+        """A new page, a new label or an undo changes what would be written."""
+        if self._shown:
+            self._outdated = True
+            self._refreshing.request(at_once=not self.app.crawler.active)
+            self.invalidate()
 
     async def _refresh(self) -> None:
-        collection, settings = self._collection, self._settings
-        assert collection
-        self._say("updating")
+        revision = self.app.library.revision
         try:
-            self._shown = await self._worker.run(
-                lambda context: tagging.preview(context, collection, settings, None)
-            )
+            await self._preview(None)
         except GenretuiError as error:
             self._shown, self._problem = None, str(error)
-        self._say("")
+        self._outdated = bool(self._shown) and self.app.library.revision != revision
+        if self._outdated:
+            self._refreshing.request()
+        self.invalidate()
+
+    @property
+    def _waiting_for(self) -> str:
+        saving = "saving" if self.app.editor.unfinished else ""
+        return self._doing or saving or ("updating" if self._outdated else "")
 
     def _note(self, progress: Progress) -> None:
         self._say(f"reading {progress.done:,} of {progress.total:,} files")
@@ -147,10 +153,10 @@ class TagsPane(ListPane):
     def action_write(self) -> None:
         if not self._shown and not self._doing:
             raise InputError("Choose a music folder first, with f.")
-        if self._doing or self.app.editor.unfinished or not self._shown:
-            raise InputError(f"The preview is not ready: still {self._doing or 'saving'}.")
+        if self._waiting_for or not self._shown:
+            raise InputError(f"The preview is not ready: still {self._waiting_for}.")
         due, keep_time = self._shown.due, self._settings.keep_time
-        files = sum(group.files for group in self._shown.groups if group.change.new)
+        files = self._shown.files
         if not files:
             raise InputError("There is nothing to write.")
 
@@ -178,6 +184,11 @@ class TagsPane(ListPane):
         if artist := self._artist:
             self.artists.select(artist)
 
+    def reload(self) -> None:
+        if self.app.main.pane is self:
+            self.cursor_moved()  # Another artist may have come under the cursor.
+        super().reload()
+
     def on_focus(self) -> None:
         self.cursor_moved()
 
@@ -185,7 +196,7 @@ class TagsPane(ListPane):
         left = self.app.crawler.progress.seconds_left if self._doing == "crawling" else None
         if left:
             return f"crawling, about {clock(left)} left"
-        return f"{self._doing}…" if self._doing else ""
+        return f"{self._waiting_for}…" if self._waiting_for else ""
 
     def count(self) -> int:
         return len(self._shown.groups) + len(self._shown.skipped) if self._shown else 0
@@ -193,8 +204,9 @@ class TagsPane(ListPane):
     def head(self, width: int) -> list[Text]:
         if not self._shown:
             return []
+        is_ready = self._shown.files and not self._waiting_for
         first, *others = self._shown.summary
-        lines = [line(span(first, "bold"), " ", hint("`W` writes." if not self._doing else ""))]
+        lines = [line(span(first, "bold"), " ", hint("`W` writes." if is_ready else ""))]
         lines += self.wrapped(span(" ".join(others), "muted"), width, 2) if others else []
         titles = self._cells([title.lower() for title in HEADER], width, ["muted"] * len(HEADER))
         return [*lines, titles] if self.count() else lines

@@ -23,6 +23,11 @@ class Shown:
     to_crawl: Sequence[str]
     pages: int
 
+    @property
+    def files(self) -> int:
+        """How many would be written."""
+        return sum(group.files for group in self.groups if group.change.new)
+
 
 def read(context: WorkerContext, folder: Path) -> bytes:
     from genretui.actions.tag_preview import read_folders
