@@ -1,6 +1,6 @@
 """Everything that can be asked of the models, about one state of a library."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +23,7 @@ from genretui.core.results import (
     Neighbourhood,
     Point,
     Reliability,
+    ReviewItem,
     SimilarArtists,
 )
 from genretui.core.settings import Settings, calibrated_model, checked_model, checked_models
@@ -167,6 +168,15 @@ class Analysis:
     ) -> Reliability:
         """How many cross-validated answers reach a confidence, and how many of those are right."""
         return self.runner(model).reliability(threshold, genres)
+
+    def review_queue(self, count: int = 20, skip: Collection[str] = ()) -> list[ReviewItem]:
+        """The unlabelled artists whose labels would teach `auto` the most, best first.
+
+        Artists named in `skip` are passed over. Ask again after each label.
+        """
+        from genretui.analysis.auto.review import review_queue
+
+        return review_queue(self.runner("auto"), count, skip)
 
     def explain(
         self,

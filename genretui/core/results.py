@@ -244,6 +244,21 @@ class Reliability:
 
 
 @dataclass(frozen=True)
+class ReviewItem:
+    """An artist for the user to label."""
+
+    artist: str
+    opening: str
+    stated: tuple[StatedGenre, ...]
+    choices: tuple[tuple[str, float], ...]
+    """Up to three genres, the answer first, each with its chance of being right."""
+    group: str | None
+    """Its built-in family, if none of the user's genres fits it."""
+    group_size: int
+    """How many unlabelled artists are in that group."""
+
+
+@dataclass(frozen=True)
 class Weighted:
     name: str
     weight: float

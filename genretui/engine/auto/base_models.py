@@ -1,4 +1,4 @@
-"""The first level of stacking: four classifiers that can each leave a row out in closed form.
+"""The first level of stacking: five classifiers that can each leave a row out in closed form.
 
 Each is fitted to some `known` rows of the library. It scores documents that it has not seen, and
 `left_out` scores some of the known rows, each as learned from the other known rows.
@@ -17,7 +17,7 @@ from genretui.engine.conjugate import conjugate_gradients
 from genretui.engine.features import Singles, inverse_frequencies, unit_vectors
 from genretui.engine.model import Bools, Floats, Ints
 
-PENALTY = 0.3
+PENALTY = 0.6
 CONSTANT = 1.0
 SHRINKAGE = 2
 GENRE_SHARE = 0.3
@@ -32,6 +32,7 @@ class BaseScores:
     words: Floats
     topics: Floats
     centroid: Floats
+    styles: Floats
     likelihood: Floats
 
 
@@ -207,6 +208,7 @@ class BaseModels:
         self._words = WordRidge(features, targets, known, kernel)
         self._topics = TopicRidge(features, targets, known)
         self._centroids = Centroids(self._library.topics, targets)
+        self._styles = Centroids(self._library.styles, targets)
         self._likelihood = WordLikelihood(features, targets)
 
     def left_out(self, rows: Ints) -> BaseScores:
@@ -215,6 +217,7 @@ class BaseModels:
             self._words.left_out(rows),
             self._topics.left_out(rows),
             self._centroids.score(vectors.topics, own),
+            self._styles.score(vectors.styles, own),
             self._likelihood.score(vectors, own),
         )
 
@@ -223,6 +226,7 @@ class BaseModels:
             self._words.score(vectors.words),
             self._topics.score(vectors.kernel),
             self._centroids.score(vectors.topics),
+            self._styles.score(vectors.styles),
             self._likelihood.score(vectors),
         )
 

@@ -48,6 +48,8 @@ class Vectors:
     """Rows x 1: the sum of that part at unit length, about the root of its number of terms."""
     topics: Floats
     """Rows x topics, centred."""
+    styles: Floats
+    """Rows x the built-in model's dimensions: of length 1 once centred, or 0 if it read nothing."""
     kernel: Singles
     """Rows x landmarks: a Gaussian kernel on topics (Nyström's method, so time is linear in N)."""
 
@@ -71,8 +73,9 @@ class Features:
         strengths = self._topics.strengths
         topics = _directions(self._topics.places * (1 - 0.8 * strengths[-1] / strengths))
         self._centre = topics.mean(axis=0)
+        self._usual_styles = embedding.sum(axis=0) / max(embedding.any(axis=1).sum(), 1)
         self.landmarks = np.linspace(0, self.size - 1, min(LANDMARKS, self.size)).astype(int)
-        self._landmark_places = _places(topics, embedding)[self.landmarks]
+        self._landmark_places = _places(topics, self._styles(embedding))[self.landmarks]
         # An outside text has no terms of its own, so the library's do not count either.
         self.library = self._vectors(counts, words, self._df > 1, topics, embedding)
 
@@ -107,10 +110,15 @@ class Features:
         is_shared = shared.astype(np.float32)
         length = np.sqrt(weighted_sums(words, is_shared, power=2))
         breadth = weighted_sums(words, is_shared) * inverse(length)
-        kernel = _gaussian_kernel(_places(topics, embedding), self._landmark_places)
+        styles = self._styles(embedding)
+        kernel = _gaussian_kernel(_places(topics, styles), self._landmark_places)
         return Vectors(
-            counts, words, length[:, None], breadth[:, None], topics - self._centre, kernel
+            counts, words, length[:, None], breadth[:, None], topics - self._centre, styles, kernel
         )
+
+    def _styles(self, embedding: Singles) -> Floats:
+        centred = (embedding - self._usual_styles) * (embedding != 0).any(axis=1, keepdims=True)
+        return unit_rows(centred.astype(np.float64))
 
 
 def _directions(topics: Floats) -> Floats:
@@ -118,10 +126,8 @@ def _directions(topics: Floats) -> Floats:
     return unit_rows(topics[:, 1:].astype(np.float64))
 
 
-def _places(topics: Floats, embedding: Singles) -> Singles:
-    return np.hstack(
-        [topics, EMBEDDING_WEIGHT * unit_rows(embedding.astype(np.float64))], dtype=np.float32
-    )
+def _places(topics: Floats, styles: Floats) -> Singles:
+    return np.hstack([topics, EMBEDDING_WEIGHT * styles], dtype=np.float32)
 
 
 def _gaussian_kernel(places: Singles, landmarks: Singles) -> Singles:

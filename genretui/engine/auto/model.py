@@ -313,17 +313,19 @@ class Fold:
     @cached_property
     def _joint(self) -> Stacker:
         weights = joint_weights(self.labels_a_genre, self._model.multi_label)
-        return self._fitted(weights, self._lessons.applies[:, None] & self._readable)
+        # These weights start well, and a few labels, chosen evenly by genre, would mislead them.
+        freedom = 0.25 + 0.75 * progress(self.labels_a_genre) ** 2
+        return self._fitted(weights, self._lessons.applies[:, None] & self._readable, freedom)
 
     @cached_property
     def _alone(self) -> Stacker:
-        return self._fitted(weights_alone(), np.True_)
+        return self._fitted(weights_alone(), np.True_, 1)
 
-    def _fitted(self, weights: dict[str, float], usable: Bools | np.bool_) -> Stacker:
-        stacker, lessons = (
-            Stacker(weights, len(self._sizes), self._model.multi_label),
-            self._lessons,
-        )
+    def _fitted(
+        self, weights: dict[str, float], usable: Bools | np.bool_, freedom: float
+    ) -> Stacker:
+        stacker = Stacker(weights, len(self._sizes), self._model.multi_label, freedom)
+        lessons = self._lessons
         truth = self._model.memberships[self._training]
         stacker.fit(lessons.inputs, truth, lessons.labelled & usable)
         return stacker

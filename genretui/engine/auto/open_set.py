@@ -19,8 +19,8 @@ RELATED_FAMILY = 0.25
 PSEUDO_LABELS = 2
 
 # A logistic regression from the covered share to the chance, where half of the artists fit.
-SLOPE, INTERCEPT = 1.5, 0.0
-USUAL_FIT, PSEUDO_ARTISTS = 0.7, 10
+SLOPE, INTERCEPT = 1.1, 0.55
+USUAL_FIT, PSEUDO_ARTISTS = 0.6, 10
 
 
 class Coverage:
@@ -43,7 +43,8 @@ class Coverage:
         rate = self._labelled @ self._labelled / max(self._labelled @ others, 1e-9)
         self._expected = np.maximum(rate * others, self._labelled)
         unlabelled = self._log_odds(reading)[~labelled & reading.applies]
-        self._shift = _prior_log_odds(unlabelled)
+        # Where few fit, a lower prior would leave most of the user's own artists short of a tag.
+        self._shift = max(float(_prior_log_odds(unlabelled)), 0)
 
     def fit(self, reading: Reading) -> Floats:
         """For each artist that has no label."""
@@ -59,7 +60,9 @@ class Coverage:
 
     def _log_odds(self, reading: Reading) -> Floats:
         found, expected = self._in_family @ self._labelled, self._in_family @ self._expected
-        cover = (found + PSEUDO_LABELS * self._by_name) / (expected + PSEUDO_LABELS)
+        # A few labelled artists will seem to be of another family, so a low rate counts for less.
+        counted = found**2 / np.maximum(expected, 1e-9)
+        cover = (counted + PSEUDO_LABELS * self._by_name) / (expected + PSEUDO_LABELS)
         cover = np.where(self._by_name == 1, 1, cover).astype(np.float32)
         return _calibrated(reading.mass(cover[:, None])[:, 0])
 

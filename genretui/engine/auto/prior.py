@@ -16,8 +16,8 @@ from genretui.engine.model import Bools, Floats
 FLOOR = 1e-3
 KINSHIP = 0.4
 """What is left of a genre's claim on another for each step between them."""
-SHARPNESS = 1.5
-SELF_TRAINING_PENALTY = 2.0
+SHARPNESS = 2
+SELF_TRAINING_PENALTY = 1.0
 
 
 class Prior:

@@ -50,6 +50,7 @@ def label_inputs(scores: BaseScores, vectors: Vectors, shares: Floats) -> Inputs
         "topics": topics,
         "topics ratio": np.arcsinh(1 + topics / shares),
         "centroid": scores.centroid,
+        "style centroid": scores.styles,
         "likelihood": scores.likelihood,
         "size": np.log(shares / TYPICAL_SHARE)[None],
     }
@@ -68,7 +69,11 @@ def with_products(inputs: Inputs, vectors: Vectors) -> Inputs:
 
 
 class Stacker:
-    def __init__(self, weights: Mapping[str, float], genres: int, multi_label: bool) -> None:
+    def __init__(
+        self, weights: Mapping[str, float], genres: int, multi_label: bool, freedom: float = 1
+    ) -> None:
+        """`freedom` scales how far labels are expected to move the weights."""
+        self._freedom = freedom
         self.weights, self.biases = dict(weights), np.zeros(genres)
         self.thresholds = np.full(genres, 0.4)
         """Under multi-label, the probability above which each genre is chosen."""
@@ -87,7 +92,7 @@ class Stacker:
         means = np.array([self.weights[name] for name in names] + [0] * len(biased))
         spreads = np.array([INPUTS[name].sd for name in names] + [BIAS_SD] * len(biased))
         problem = Regression(values.astype(np.float64), biased, truth, possible, self._multi_label)
-        solution = newton([problem], means, spreads**-2)
+        solution = newton([problem], means, (self._freedom * spreads) ** -2)
         self.weights |= zip(names, solution.tolist(), strict=False)
         self.biases[biased] = solution[len(names) :]
         if self._multi_label:
