@@ -129,4 +129,4 @@ class Names:
 def _any_spelling(name: str) -> str:
     words = re.findall(r"[^\W_]+|&", name)
     spelt = ("(?:&|and)" if word.lower() in ("&", "and") else re.escape(word) for word in words)
-    return r"[\W_]{0,3}".join(spelt) or re.escape(name)
+    return r"[\W_]{0,4}".join(spelt) or re.escape(name)

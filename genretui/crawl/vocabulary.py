@@ -1,6 +1,6 @@
 """The words by which the spider tells what a page is about, in Wikipedia's larger languages.
 
-Each list is matched against `folded` text. `*` stands for any ending, `_` for a space, and
+Each list is matched against `folded` text. `*` stands for any letters, `_` for a space, and
 `~` for a few words of the same sentence.
 """
 
@@ -42,7 +42,17 @@ _MUSICIANS = """
     recording_artist musical_artist music_artist record_producer music_producer orchestra choir
     musician singer songwriter rapper vocalist guitarist bassist drummer pianist keyboardist
     violinist cellist saxophonist trumpeter instrumentalist composer bandleader dj disc_jockey
-    soprano tenor baritone fiddler organist percussionist bluesman
+    soprano tenor baritone fiddler organist percussionist bluesman contralto countertenor
+    flautist flutist clarinetist clarinettist oboist bassoonist trombonist cornetist hornist tubist
+    violist harpist harpsichordist lutenist accordionist banjoist mandolinist vibraphonist sitarist
+    harmonicist keyboardist piper bagpiper deejay emcee turntablist beatmaker beatboxer crooner
+    chanteuse songstress lyricist arranger remixer band_leader choirmaster chorister yodeler
+    music_unit music_duo musical_duo musical_ensemble a_cappella_group idol_group barbershop_quartet
+    showband dansband boy_group co_ed_group production_team production_duo remix_team
+    songwriting_team
+    string_quartet *sänger *sängerin *musiker *musikerin *komponist *komponistin *rapper
+    gitarrist* schlagzeuger* pianistin dirigent* flötist* geiger* liedermacherin musikduo
+    chef_d'orchestre guitariste pianiste director_de_orquesta direttore_d'orchestra cantautrice
     musiker* sänger* rapperin musikgruppe rockgruppe popgruppe musikprojekt komponist* liedermacher*
     chanteur chanteuse musicien* rappeur rappeuse compositeur compositrice groupe_musical
     banda cantante cantautor* cantor cantora músico rapero rapera compositor compositora
@@ -57,7 +67,8 @@ _MUSICIANS = """
     乐队 樂隊 乐团 樂團 音乐家 音樂家 밴드 가수 래퍼 음악가
 """
 _RELEASES = """
-    album* ep lp single song mixtape soundtrack extended_play studioalbum livealbum debütalbum
+    album* ep lp single song mixtape soundtrack extended_play compilation box_set studioalbum
+    livealbum debütalbum
     musikalbum lied chanson canción canção sencillo canzone singolo brano låt singel piosenka
     albumi альбом песня сингл пісня アルバム シングル 楽曲 专辑 專輯 歌曲 单曲 單曲 음반 노래 싱글
 """
@@ -66,22 +77,72 @@ MUSICIAN = _any_of(_MUSICIANS)
 RELEASE = _any_of(_RELEASES)
 ACT = _any_of("""
     group duo trio quartet quintet sextet ensemble collective crew project act artist producer
-    outfit performer gruppe groupe grupo dúo dupla conjunto gruppo groep grupp zespół skupina grup
+    outfit troupe producers performer gruppe groupe grupo dúo dupla conjunto gruppo groep grupp
+    zespół skupina grup
     группа дуэт グループ ユニット 组合 組合 그룹
 """)
-"""These mean a musician only beside a word of `MUSIC`."""
+"""These mean a musician only beside a word of `MUSIC`, or a genre."""
+PERFORMER = _any_of("""
+    player conductor entertainer idol bard shouter virtuoso soloist mc frontman frontwoman
+    combo unit alias pseudonym* moniker member sound_system
+""")
+"""So do these, in a description but not in a title."""
+INSTRUMENT = _any_of("""
+    guitar bass banjo mandolin fiddle violin cello piano keyboard* organ accordion harmonica flute
+    saxophone trumpet trombone tuba horn clarinet drum* percussion marimba vibraphone harp sitar
+    tabla oud kora ukulele bongo* conga* dulcimer cimbalom zither lute bouzouki balalaika cuatro
+    qanun sarod harmonium steelpan shakuhachi koto erhu bagpipe* orchestral choral operatic opera
+    cappella vocal acoustic instrumental
+""")
 THING = _any_of("""
     film movie novel book poem play opera series show sitcom episode game character magazine
     newspaper website label company brand festival tour award genre subgenre style instrument
     city town village river island mountain county state country_in continent bird songbird birds
     species genus animal plant insect term word title surname name_for given_name list discography
-    device concept monarch frequency_band radio_band band_of_frequencies first_nation*
-    band_government
+    device concept monarch frequency_band radio_band band_of_frequencies band_of_energies
+    first_nation* stage_musical
+    band_government band_of_outlaws band_of_mercenaries band_of_robbers band_of_warriors tribe
+    hall venue arena stadium theatre theater nightclub club studio station channel network service
+    software app podcast documentary memoir biography ballet symphony concerto hymn ballad chart
+    prize competition contest school conservatory university college museum union organization
+    organisation manufacturer publisher chain shop street sports_team football_team movement scene
+    technique fish breed
+    racehorse ship frigate god goddess deity fictional community amplifier synthesizer
     roman stadt gemeinde gattung ville commune espèce ciudad cidade município municipio película
     filme novela livro espécie especie città comune фильм город роман 映画 小説 电影
 """)
 CREDIT = _any_of("by von de do da di del du des der van av")
 """These lead up to the name of whoever made a record."""
+COPULA = _any_of("""
+    is was are were ist war sind waren est était sont es fue era son é foi são è fu
+""")
+PERSON = _any_of("born née he she his her geboren")
+PLAYERS = _any_of("""
+    bands musicians singers songwriters rappers djs composers pianists guitarists vocalists
+    music_producers record_producers
+""")
+ACT_LIFE = _any_of("""
+    debuted formed they members line_up lineup disbanded the_band the_group the_duo
+""")
+"""The opening of an article on an act has these, as one on a person has those of `PERSON`."""
+CAREER = _any_of("""
+    album albums singles songs hit hits dj ep eps mixtape* released releases recorded recordings
+    recording signed sings sang sung singing vocals toured concerts performs performed band bands
+    musician musicians singer singers music musical label labels discography remixes composed
+    compositions hymns ballads rhythms melodies lyrics repertoire billboard grammy guitar piano
+    orchestra
+    orchestras
+""")
+"""The words in which a career in music is told."""
+PLAYS = _any_of("play* perform* de di")
+FICTIONAL = _any_of("fictional fictitious")
+RELATIVE = _any_of("wife husband father mother son daughter brother sister widow")
+NOT_ONLY_A_GENRE = _any_of("industrial drill dance latin christian world comedy experimental")
+CLAUSE = _any_of("""
+    who whose which that where when with from based_in formed founded known best about by for in on
+    starring featuring
+""")
+"""These end the list of what a person is."""
 JOINER = _any_of("""
     a an the about and as by featuring for from in of on or starring that where which with
     der des die eine über von de du sur sobre da do del di su om
@@ -148,7 +209,10 @@ THING_ROW = _any_of("""
 """)
 OTHER_TRADE = _any_of("""
     writer author novelist poet playwright comedian painter actor actress director footballer
-    politician escritor* écrivain* schriftsteller* scrittore
+    politician journalist critic musicologist ethnomusicologist manager executive promoter publisher
+    photographer businessman businesswoman socialite scientist historian philosopher wrestler
+    athlete driver comedy film visual manga martial politiker* escritor* écrivain* schriftsteller*
+    scrittore
 """)
 
 NOT_FOUND = _any_of("""

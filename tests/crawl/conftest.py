@@ -26,12 +26,18 @@ def site(new_site):
     return new_site()
 
 
+class _Names(dict):
+    asked: set[str]
+
+
 @pytest.fixture(autouse=True)
 def dns(monkeypatch):
     """A stub resolver that knows only the names put in it, so no test can leave loopback."""
-    known = {"127.0.0.1": "127.0.0.1"}
+    known = _Names({"127.0.0.1": "127.0.0.1"})
+    known.asked = set()
 
     def resolve(host, port, *_, **__):
+        known.asked.add(host)
         if host not in known:
             raise socket.gaierror(socket.EAI_AGAIN, "Temporary failure in name resolution")
         return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", (known[host], port))]

@@ -36,6 +36,8 @@ class Site(ThreadingTCPServer):
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.port}"
         self.wiki = f"{self.url}/wiki/"
         self.routes = {}
+        self.everything = None
+        """An answer that stands in for all routes."""
         self.requests = []
         self.closing = threading.Event()
 
@@ -77,6 +79,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.requests.append(Request(path, self.headers, time.monotonic()))
         routes = self.server.routes
         answer = routes.get(path) or routes.get(path.partition("?")[0]) or reply(status=404)
+        answer = self.server.everything or answer
         (reply(answer) if isinstance(answer, str) else answer)(self)
 
     def log_message(self, *_):

@@ -32,6 +32,12 @@ def flaw(name, title, text, *, vouched_for=True):
         ("Cookie Crew", "Cookie Crew", "Cookie Crew rap. Cookie Crew made two albums."),
         ("Quillfire", "Interview", f"“We couldn’t find a drummer,” say Quillfire. {prose(1, 3)}"),
         ("Quillfire", "Review", "Quillfire return with Privacy, an album about consent."),
+        (
+            "Quillfire",
+            "Page Not Found",
+            f"Page Not Found<p>Page Not Found is the new album by Quillfire, all riffs. {prose(1)}",
+        ),
+        ("Quillfire", "Review: Page Not Found", f"Quillfire have made an album. {prose(1, 30)}"),
         ("夜明けの電車", "記事", "新しいバンド夜明けの電車はアルバムを発表した。"),
     ],
 )

@@ -1,10 +1,14 @@
 """From a name to its article."""
 
+import shlex
+
 import pytest
 
 from genretui import api
 from genretui.actions import crawling, edits
+from genretui.core.crawling import ReadAs
 from tests.crawl.sites import band, crawl, hatnote, kept, link, links, meanings, reply, story
+from tests.helpers import run
 
 LAMP = "<p>A <b>lantern</b> is a portable source of light, with a handle.</p>"
 
@@ -240,3 +244,67 @@ def test_what_was_found_under_an_old_name_is_thrown_away(library, site):
     crawl(library, wiki=site.wiki)
     assert links(library, "Quillfire") == {}
     assert library.database.rows("SELECT * FROM lookups") == []
+
+
+def test_a_name_that_redirects_to_another_act_is_said_to_be_read_as_it(library, site):
+    site.article("Bo Reed", band("Quillfire", more="<p>Bo Reed plays bass."), canonical="Quillfire")
+    assert article_of(library, site, "Bo Reed") == "Bo Reed"
+    assert crawling.read_as(library) == [ReadAs("Bo Reed", "Quillfire", f"{site.wiki}Bo_Reed")]
+    said = run("--library", library.path, "pages", "Bo Reed").stderr
+    assert "“Bo Reed” was read as “Quillfire”" in said
+    run(*shlex.split(said.splitlines()[-1])[1:])
+    assert crawling.read_as(library) == []
+
+
+def test_a_hatnote_there_leads_to_the_musician_who_has_the_name(library, site):
+    note = hatnote("For the singer, see", "Bo Reed (singer)")
+    site.article("Bo Reed", note + band("Quillfire"), canonical="Quillfire")
+    site.article("Bo Reed (singer)", band("Bo Reed", kind="a singer"))
+    assert article_of(library, site, "Bo Reed") == "Bo Reed (singer)"
+    assert crawling.read_as(library) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "lead"),
+    [
+        ("Ada Quill", "<b>Ada Mary Quill</b>, or <b>Lantern</b>, is a singer."),
+        ("LNTRN", "<b>Lantern</b> (stylized as LNTRN) is a band."),
+        ("The Lantern", "<b>Lantern</b> is a band."),
+    ],
+)
+def test_a_redirect_from_one_of_the_acts_own_names_is_plain(library, site, name, lead):
+    site.article(name, f"<p>{lead}</p>", canonical="Lantern")
+    assert article_of(library, site, name) == name
+    assert crawling.read_as(library) == []
+
+
+@pytest.mark.parametrize(
+    ("credit", "title", "requests"),
+    [
+        ("Ada Quill & Mara Voss", "Ada Quill and Mara Voss", 2),
+        ("Ada Quill & Bo Reed", "Ada Quill", 3),
+        ("Ada Quill x Bo Reed", "Ada Quill", 3),
+        ("Voss, Mara", "Mara Voss", 2),
+    ],
+)
+def test_a_credit_is_an_act_or_else_its_lead(library, site, credit, title, requests):
+    for act in ("Ada Quill", "Mara Voss", "Ada Quill and Mara Voss", "Voss"):
+        site.article(act, band(act))
+    assert article_of(library, site, credit) == title
+    assert (len(site.paths), crawling.read_as(library)) == (requests, [])
+
+
+def test_a_credit_and_its_lead_both_get_the_article(library, site):
+    site.article("Ada Quill", band("Ada Quill", site.add("/bio", story("Ada Quill", 1))))
+    for name in ("Ada Quill", "Ada Quill & Bo Reed"):
+        library.artists.add(name)
+    crawl(library, wiki=site.wiki)
+    assert [artist.pages for artist in library.artists.all()] == [2, 1]
+    assert crawling.duplicate_artists(library) == []
+
+
+@pytest.mark.parametrize(("more", "is_doubtful"), [("", True), ("<p>They met Smoke.", False)])
+def test_two_plain_words_may_be_one_unknown_act(library, site, more, is_doubtful):
+    site.article("Salt", band("Salt", more=more))
+    assert article_of(library, site, "Salt & Smoke") == "Salt"
+    assert bool(crawling.read_as(library)) is is_doubtful

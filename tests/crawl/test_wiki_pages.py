@@ -99,6 +99,14 @@ LEADS = {
         "is a New York City hip hop duo.",
         "is a Kansas City rapper.",
         "is a film composer.",
+        "is an Austrian conductor of orchestral music.",
+        "(born 1950) is a conductor. She has led two orchestras and made many recordings.",
+        "is an Irish flautist.",
+        "is an American banjo player.",
+        "is a Trinidadian soca artist.",
+        "were an English dubstep duo.",
+        "is a television host, film actress and singer.",
+        "ist eine deutsche Popsängerin.",
         "was a jazz group of piano, bass and drums.",
         "formed in 1990. The band made two albums of loud guitar songs.",
         "ist eine deutsche Rockband.",
@@ -145,6 +153,13 @@ def test_the_lead_tells_what_an_article_is_about(subject, lead):
 )
 def test_so_does_the_infobox(box, lead, subject):
     assert read(f"{box}<p><b>Quillfire</b> {lead}</p>").subject is subject
+
+
+def test_a_qualifier_may_say_where_a_group_is_from():
+    assert (
+        read("<p><b>Ink</b> debuted.</p>", "Ink (South Korean group)").subject is Subject.MUSICIAN
+    )
+    assert read("<p><b>Ink</b> was formed.</p>", "Ink (militant group)").subject is Subject.OTHER
 
 
 def test_a_common_noun_is_no_musician():
