@@ -99,6 +99,9 @@ class Finder:
         if inquiry.was_mistaken:
             await self._emit(Mistaken(job))
             self._duplicates.forget_found(job)
+            for url, result in job.lookups.items():
+                if result.record and not inquiry.record:  # Its genres are the namesake's too.
+                    await self._emit(LookedUp(job, url, LookupResult()))
             job = _without_found_pages(job)
         return await self._frontier(job, inquiry)
 

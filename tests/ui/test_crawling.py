@@ -9,6 +9,8 @@ from genretui import api
 from genretui.actions.contact import remembered_contact
 from genretui.demo.site import serve
 from genretui.ui.state.preferences import Preferences
+from tests.crawl.sites import Site
+from tests.crawl.sites import band as article_on
 from tests.helpers import make_library
 from tests.ui.user import NARROW, using
 
@@ -111,3 +113,17 @@ async def test_a_failed_crawl_is_a_message(site, band):
         await user.reads("is not an http or https URL")
         user.press("j")
         await user.sees("Crawl: failed", "Neighbours of Björk Bros")
+
+
+async def test_a_name_read_as_another_and_a_slow_host_are_shown(tmp_path):
+    with Site() as wiki:
+        wiki.add("/robots.txt", "User-agent: *\nCrawl-delay: 100")
+        wiki.article("Bo Reed", article_on("Quillfire"), canonical="Quillfire")
+        library = names_only(tmp_path / "two.db", "Bo Reed")
+        async with using(library, crawl=api.CrawlSettings(1, 0, wiki.wiki)) as user:
+            user.press("5", "c")
+            await user.sees("Crawl: done", "Read as Quillfire")
+            with api.Library(library) as other:
+                other.artists.add("Bo Reed", urls=[f"{wiki.url}/{n}" for n in range(3)])
+            user.press("c")
+            await user.sees("asks for 100 s")

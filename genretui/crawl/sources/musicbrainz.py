@@ -84,8 +84,12 @@ class MusicBrainz:
     async def _by_name(self, inquiry: Inquiry) -> LookupResult:
         name = inquiry.job.name
         names = [name, *alternatives(name)]
-        # Once the wiki has found one of these names, the later ones are not worth a request.
-        for other in names[: names.index(inquiry.name) + 1] if inquiry.musicians else names:
+        if inquiry.musicians:
+            # The wiki has found one of these names. A later one would be a worse answer, and that
+            # one is worth a request only to learn of namesakes.
+            is_sure = inquiry.name != name and not inquiry.works.has_albums
+            names = names[: names.index(inquiry.name) + (not is_sure)]
+        for other in names:
             hits = await self._search(split_title(other)[0])
             hits = [hit for hit in hits if address_of(self._page(hit.id)) not in inquiry.dropped]
             if not hits:

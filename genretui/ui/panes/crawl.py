@@ -98,7 +98,8 @@ class CrawlPane(ListPane):
         left = "" if progress.seconds_left is None else f", {clock(progress.seconds_left)} left"
         words = f"{progress.rate:.{int(progress.rate < 10)}f} pages/s{left} "
         rates = list(crawler.rates)[-max(width - len(words), 1) :]
-        return [line(words, (sparkline(rates), "primary"))]
+        cause = self.wrapped(span(progress.slowest, "muted"), width, 2) if progress.slowest else []
+        return [line(words, (sparkline(rates), "primary")), *cause]
 
     def _totals(self, width: int) -> list[Text]:
         lines: list[Text] = []

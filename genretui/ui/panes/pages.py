@@ -77,9 +77,10 @@ class PagesPane(TablePane):
         return f"{kept} kept of {len(self._links)}" if self._links else ""
 
     def head(self) -> Text:
-        if self.artists.current and self.artists.current.name in self.app.crawler.question_about:
+        crawler, name = self.app.crawler, self.artists.current.name if self.artists.current else ""
+        if name in crawler.question_about:
             return hint("`!` settles the crawl's question about this name.")
-        return Text()
+        return span(crawler.note_about.get(name, ""), "muted")
 
     def foot(self) -> Text:
         if (link := self._link) is None:

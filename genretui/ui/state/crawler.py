@@ -14,6 +14,7 @@ from genretui.core.crawling import Ambiguity, CrawlProgress, DuplicateArtists, V
 from genretui.core.errors import GenretuiError
 from genretui.core.pages import Outcome
 from genretui.core.settings import CrawlSettings
+from genretui.library.store import Library
 from genretui.ui.state.editor import Editor
 from genretui.ui.state.preferences import Preferences
 from genretui.ui.state.tasks import Throttle, spawn
@@ -56,6 +57,8 @@ class Crawler:
         self.failures: deque[Visit] = deque(maxlen=_LOG_LINES)
         self.questions: list[Question] = []
         self.question_about: dict[str, Question] = {}
+        self.note_about: dict[str, str] = {}
+        """By artist: whom a crawl took it to be, where that may be wrong."""
         self.finding_questions = Throttle(app, self._find_questions, least=2, ratio=8)
         self.defaults = defaults
         self._app, self._pool, self._editor, self._preferences = app, pool, editor, preferences
@@ -143,19 +146,26 @@ class Crawler:
 
     async def _find_questions(self) -> None:
         try:
-            questions: list[Question] = await self._editor.worker.run(
-                lambda context: [
-                    *crawling.ambiguities(context.library),
-                    *crawling.duplicate_artists(context.library),
-                ]
+            questions, notes = await self._editor.worker.run(
+                lambda context: _left_open(context.library)
             )
         except GenretuiError:
             return  # The crawl, or reading the library, reports the same fault.
-        if questions != self.questions:
-            self.questions = questions
+        if (questions, notes) != (self.questions, self.note_about):
+            self.questions, self.note_about = questions, notes
             self.question_about = {
                 name: each
                 for each in reversed(questions)
                 for name in (each.artists if isinstance(each, DuplicateArtists) else [each.artist])
             }
             self.questions_changed.publish(None)
+
+
+def _left_open(library: Library) -> tuple[list[Question], dict[str, str]]:
+    """The questions, and the notes by artist."""
+    notes = {name: f"Not looked up. {why}." for name, why in crawling.not_asked(library).items()}
+    for each in crawling.namesakes(library):
+        notes[each.artist] = f"If you mean another, add its URL: {' '.join(each.others)}"
+    for other in crawling.read_as(library):
+        notes[other.artist] = f"Read as {other.title}. If that is another act, drop its pages."
+    return [*crawling.ambiguities(library), *crawling.duplicate_artists(library)], notes

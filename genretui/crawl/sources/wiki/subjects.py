@@ -52,8 +52,10 @@ def subject_of(page: WikiPage) -> Subject:
     if _has_row(page, words.RELEASE_ROW) and _has_row(page, GENRE_LABEL):
         return Subject.OTHER if stated is Subject.OTHER else Subject.RELEASE
     if _has_row(page, GENRE_LABEL) and _has_row(page, words.MUSICIAN_ROW):
-        is_work = stated is Subject.RELEASE and not _has_row(page, words.CAREER_ROW)
+        if _has_row(page, words.CAREER_ROW):
+            return Subject.MUSICIAN
         is_genre = stated is Subject.OTHER and not words.MUSICIAN.search(sentence)
+        is_work = stated is Subject.RELEASE
         return Subject.RELEASE if is_work else Subject.OTHER if is_genre else Subject.MUSICIAN
     if qualifier:
         return qualifier
@@ -86,7 +88,8 @@ def subject_in(description: str) -> Subject | None:
         return None
     # Japanese, Chinese and Korean end on the head word.
     head, subject = found[-1 if _ENDS_UNSPACED.search(text) else 0]
-    things = {match.start() for match, kind in found if kind is Subject.OTHER}  # “Band government”.
+    # “Band” is no musician where it starts a longer term, such as “band government”.
+    things = {match.start() for match, kind in found if kind is Subject.OTHER}
     musicians = (x for x, kind in found if kind is Subject.MUSICIAN and x.start() not in things)
     if subject is not Subject.MUSICIAN and (musician := next(musicians, None)):
         between = text[head.end() : musician.start()]
@@ -155,6 +158,7 @@ def _description(sentence: str) -> str:
 
 
 def _stated_subject(page: WikiPage, description: str) -> Subject | None:
+    """What the first sentence says outright, if anything."""
     phrase = _noun_phrase(description)
     if words.FICTIONAL.search(phrase):
         return Subject.OTHER
@@ -178,6 +182,7 @@ def _noun_phrase(description: str) -> str:
 
 
 def _trades(description: str) -> str:
+    """Such as “an actor, host and singer”, but of “the wife of a singer” only “the wife”."""
     return _NOT_THEIR_OWN.sub("", _noun_phrase(description))
 
 
@@ -218,14 +223,12 @@ def _has_career_in_music(page: WikiPage, description: str) -> bool:
         return bool(words.MUSIC.search(opening)) or _has_row(page, words.CAREER_ROW)
     if any(subject_in(category.rstrip("s")) is Subject.MUSICIAN for category in page.categories):
         return True
-    if page.musicbrainz_ids or any(
-        _MUSIC_CATALOGUE.search(x.url) for x in page.outside if x.section
-    ):
+    if any(_MUSIC_CATALOGUE.search(link.url) for link in page.outside if link.section):
         return True
     # “A quartet from Leeds” may be anything, but “a quartet that has made two albums” is not.
     phrase = _noun_phrase(description)
     is_act = bool(words.ACT.search(phrase))
-    is_alive = (
+    has_a_life = (
         words.PERSON.search(opening)
         or words.ACT_LIFE.search(opening)
         or _LIFE_DATES.search(page.lead[:300])
@@ -238,5 +241,5 @@ def _has_career_in_music(page: WikiPage, description: str) -> bool:
     if _names_a_genre(phrase):
         signs.add("a genre")
     if is_act:
-        return len(signs) + bool(signs and is_alive) >= _SIGNS_OF_A_CAREER
-    return bool(is_alive) and len(signs) >= _SIGNS_OF_A_CAREER and not page.infobox_rows
+        return len(signs) + bool(signs and has_a_life) >= _SIGNS_OF_A_CAREER
+    return bool(has_a_life) and len(signs) >= _SIGNS_OF_A_CAREER and not page.infobox_rows
