@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+from collections import Counter
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,9 +20,9 @@ WIKI = Wiki("https://wiki.test/wiki/")
 OTHER_TOPICS = Path(__file__).parents[1] / "crawl" / "other_topics.txt"
 
 
-def is_musician(title, html):
+def subject(title, html):
     page = Page(WIKI.url_of(title), html.encode(), "text/html; charset=utf-8")
-    return read_article(page, WIKI).subject is Subject.MUSICIAN
+    return read_article(page, WIKI).subject
 
 
 def plain_article(title, text, name):
@@ -54,9 +55,9 @@ def saved_pages(folder, kind, *, infobox):
 
 
 def share(what, articles):
-    taken = [is_musician(title, html) for title, html in articles]
-    print(f"{what}: {sum(taken):,} of {len(taken):,} are taken for musicians")
-    return 100 * sum(taken) / len(taken)
+    subjects = Counter(subject(title, html) for title, html in articles)
+    print(f"{what}: {', '.join(f'{n:,} {kind.name.lower()}' for kind, n in subjects.items())}")
+    return 100 * subjects[Subject.MUSICIAN] / subjects.total()
 
 
 def main():

@@ -117,6 +117,8 @@ LEADS = {
     ],
     Subject.RELEASE: [
         "is the first album by the band Lantern.",
+        "is the third studio album by Lantern.",
+        "is a concept album.",
         "ist ein Lied der Band Lantern.",
         "は、日本のバンドのアルバム。",
     ],

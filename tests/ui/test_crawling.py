@@ -30,7 +30,7 @@ async def test_from_an_empty_library_to_a_report(site, tmp_path):
     crawl = replace(site.crawl_settings(paced=False), pages=1, delay=0.2)
     async with using(tmp_path / "new.db", crawl=crawl) as user:
         await user.sees("Watch the demo", "80 starter artists", "Import a file", "Add an artist")
-        user.press("j", "enter")
+        user.press("j", "j", "enter")
         await user.sees("80 artists, 4 genres", "Crawl: running", "pages/s", "left", "✓ 200")
         user.press("c")
         await user.sees("Crawl: stopped", "c resumes")

@@ -88,6 +88,9 @@ def subject_in(description: str) -> Subject | None:
         return None
     # Japanese, Chinese and Korean end on the head word.
     head, subject = found[-1 if _ENDS_UNSPACED.search(text) else 0]
+    releases = {match.start() for match, kind in found if kind is Subject.RELEASE}
+    if subject is Subject.OTHER and head.end() + 1 in releases:  # Such as “studio album”.
+        return Subject.RELEASE
     # “Band” is no musician where it starts a longer term, such as “band government”.
     things = {match.start() for match, kind in found if kind is Subject.OTHER}
     musicians = (x for x, kind in found if kind is Subject.MUSICIAN and x.start() not in things)
