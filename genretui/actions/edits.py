@@ -111,7 +111,7 @@ def accept(
     """Stores as guesses the answers that reach the confidence, and returns their artists' names.
 
     The earlier guess of an artist whose answer falls short is withdrawn. A genre of the user's is
-    never changed."""
+    never changed, and an artist whose name was read as another act's gets no guess."""
     return _accept(library, list(answers), min_confidence)[0]
 
 
@@ -171,16 +171,19 @@ def _each(library: Library, change: Callable[..., object], items: Iterable[Any],
 def _accept(
     library: Library, answers: Sequence["Classification"], min_confidence: float
 ) -> tuple[list[str], str]:
+    from genretui.actions.crawling import read_as
+
     with library.undoable() as edit:
         ids = dict(library.database.rows("SELECT key, id FROM artists"))
         labels = library.artists.label_ids()
+        doubtful = {ids[artist_key(other.artist)] for other in read_as(library)}
         tagged, changed, counts = [], {}, Counter[str]()
         for answer in answers:
             if (artist_id := ids.get(artist_key(answer.artist))) is None:
                 continue
             own, old = labels.get(artist_id, ((), ()))
             is_sure = answer.confidence is not None and answer.confidence >= min_confidence
-            genres = answer.predicted if is_sure and not own else ()
+            genres = answer.predicted if is_sure and not own and artist_id not in doubtful else ()
             new = tuple(dict.fromkeys(map(library.genres.ensure, genres)))
             if new:
                 tagged.append(answer.artist)

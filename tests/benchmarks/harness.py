@@ -14,6 +14,7 @@ from tempfile import TemporaryFile
 GENRETUI = str(Path(sys.executable).with_name("genretui"))
 # No benchmark may reach the default wiki.
 os.environ["GENRETUI_WIKI"] = "http://127.0.0.1:9/wiki/"
+os.environ["GENRETUI_MUSICBRAINZ"] = os.environ["GENRETUI_WIKIDATA"] = "off"
 # Installed peers come compiled; a checkout does not, where PYTHONDONTWRITEBYTECODE is set.
 compileall.compile_dir(Path(__file__).parents[2] / "genretui", quiet=1)
 

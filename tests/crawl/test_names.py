@@ -1,6 +1,7 @@
 """From a name to its article."""
 
 import shlex
+from types import SimpleNamespace
 
 import pytest
 
@@ -250,6 +251,8 @@ def test_a_name_that_redirects_to_another_act_is_said_to_be_read_as_it(library, 
     site.article("Bo Reed", band("Quillfire", more="<p>Bo Reed plays bass."), canonical="Quillfire")
     assert article_of(library, site, "Bo Reed") == "Bo Reed"
     assert crawling.read_as(library) == [ReadAs("Bo Reed", "Quillfire", f"{site.wiki}Bo_Reed")]
+    sure = SimpleNamespace(artist="Bo Reed", predicted=("Rock",), confidence=1.0)
+    assert edits.accept(library, [sure], 0.8) == []
     said = run("--library", library.path, "pages", "Bo Reed").stderr
     assert "“Bo Reed” was read as “Quillfire”" in said
     run(*shlex.split(said.splitlines()[-1])[1:])
