@@ -1,5 +1,6 @@
 """Opening the app, on the user's library or on the demo's."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -22,6 +23,8 @@ def open_app() -> None:
             "The app needs a terminal. Without one, use the plain commands, such as "
             "`genretui crawl`, `evaluate` and `export`; `genretui --help` lists them."
         )
+    # Starting makes many objects and little garbage, and each collection would scan them all.
+    gc.set_threshold(50_000)
     from genretui.ui.app import Launch
     from genretui.ui.state.preferences import preferences_path
 

@@ -19,10 +19,7 @@ from genretui.core.names import printable
 from genretui.core.options import checked_choice
 from genretui.core.settings import CrawlSettings
 from genretui.library.store import Library
-from genretui.ui import manual
 from genretui.ui.dialogs.crawling import contact_form
-from genretui.ui.dialogs.help import Help
-from genretui.ui.finder import Finder
 from genretui.ui.keys import key_name
 from genretui.ui.screen import MainScreen
 from genretui.ui.state.artists import ArtistList
@@ -58,7 +55,6 @@ class GenreApp(OrderlyApp[Next]):
     TITLE = "genretui"
     CSS_PATH = "app.tcss"
     NOTIFICATION_TIMEOUT = 4
-    COMMANDS = {Finder}  # noqa: RUF012
 
     def __init__(self, launch: Launch) -> None:
         super().__init__()
@@ -94,8 +90,10 @@ class GenreApp(OrderlyApp[Next]):
                     quit_now = partial(self.exit, return_code=128 + number)
                     asyncio.get_running_loop().add_signal_handler(number, quit_now)
 
-    def on_ready(self) -> None:
-        """The first frame is drawn, so no worker can delay it now."""
+    async def on_ready(self) -> None:
+        """The first frame is drawn, so nothing can delay it now."""
+        await self.main.mount_the_rest()
+        self.takes_keys.set()
         gc.freeze()  # What exists now lasts, and scanning it again would hold up keys.
         self.watch(self, "theme", self._remember_theme, init=False)
         self.artists.reloaded.subscribe(self, self._follow_library)
@@ -195,10 +193,16 @@ class GenreApp(OrderlyApp[Next]):
         self.preferences.save()
 
     def action_command_palette(self) -> None:
+        from genretui.ui.finder import Finder
+
         if not CommandPalette.is_open(self):
-            self.push_screen(CommandPalette(placeholder="A command, artist, genre or option…"))
+            prompt = "A command, artist, genre or option…"
+            self.push_screen(CommandPalette([Finder], placeholder=prompt))
 
     def action_help(self) -> None:
+        from genretui.ui import manual
+        from genretui.ui.dialogs.help import Help
+
         self.push_screen(Help(manual.sections(self.main.pane.NAME)))
 
     def action_toggle_theme(self) -> None:

@@ -9,6 +9,7 @@ from genretui.ui.dialogs.form import Chooser, Form
 from genretui.ui.dialogs.help import Help
 from genretui.ui.dialogs.options import OptionsForm
 from genretui.ui.dialogs.page import PageView
+from genretui.ui.dialogs.review import Review
 from genretui.ui.dialogs.runs import Runs
 from genretui.ui.keys import declared
 from genretui.ui.panes.welcome import WelcomePane
@@ -22,6 +23,7 @@ OWNERS: dict[str, tuple[type, ...]] = {
     "In the filter": (FilterLine,),
     "In dialogs": (Dialog, Confirmation, Viewer, Help),
     "In forms": (Form, Chooser, OptionsForm, Export),
+    "In a review": (Review,),
     "In the table of runs": (Runs,),
     "In a page's text": (PageView,),
     "In an explanation": (ExplanationView,),

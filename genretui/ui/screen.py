@@ -1,20 +1,21 @@
-"""The main screen: it places the panes, and routes the keys that work in all of them."""
+"""The main screen: it places the panes, and routes the keys that work in all of them.
+
+The larger dialogs are imported when they are opened, to keep the first frame quick.
+"""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
+from textual.content import Content
 from textual.screen import Screen
+from textual.widget import Widget
 from textual.widgets import Input, Static, Tab, Tabs
 
 from genretui.actions import edits
 from genretui.ui.dialogs import accepting, crawling, editing, options
-from genretui.ui.dialogs.explanation import ExplanationView
-from genretui.ui.dialogs.export import Export
-from genretui.ui.dialogs.runs import Runs
-from genretui.ui.dialogs.training import Training
 from genretui.ui.keys import Bindings, key
 from genretui.ui.panes.artists import ArtistsPane
 from genretui.ui.panes.crawl import CrawlPane
@@ -74,6 +75,7 @@ GLOBAL_KEYS = {
         key("exclamation_mark", "settle", "Settle ambiguous names, and names that may be one"),
     ],
     "Editing": [
+        key("V", "review", "Review: label artists with one key each", "Review"),
         key("t", "relabel", "Tag the current artist, or the marked ones: set genres", "Tag"),
         key("p", "accept", "Accept the prediction for the current artist, or the marked ones"),
         key("P", "accept_all", "Accept all the confident predictions"),
@@ -106,6 +108,10 @@ GLOBAL_KEYS = {
 }
 
 
+def _place(pane: Widget) -> Place:
+    return cast("Pane", pane).PLACE
+
+
 class FilterLine(Input):
     BINDINGS: ClassVar[Bindings] = [
         key("enter", "screen.end_filter(True)", "Keep the filter, and return to the list"),
@@ -119,7 +125,6 @@ class FilterLine(Input):
 
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[Bindings] = [each for keys in GLOBAL_KEYS.values() for each in keys]
 
     app: "GenreApp"
@@ -128,7 +133,7 @@ class MainScreen(Screen[None]):
         super().__init__()
         self.panes = {pane.NAME: pane() for pane in PANES}
         self._welcome = WelcomePane()
-        self._focused = self._beside_list = self.panes["Neighbours"]
+        self._focused, self._beside_list = self.panes["Artists"], self.panes["Neighbours"]
         self._by_place = {pane.PLACE: pane for pane in reversed(self.panes.values())}
         self._lower_chosen = self._zoomed = False
         self._grid_tracks = ("", "")
@@ -136,26 +141,47 @@ class MainScreen(Screen[None]):
         self._before_filter = self.app.artists.current
         self._filter = FilterLine(placeholder="name or genre", compact=True, select_on_focus=False)
         self._filter.cursor_blink = False
+        self._filter_bar, self._footer = (
+            Horizontal(Static("/"), self._filter, id="filter"),
+            KeyFooter(),
+        )
 
     def compose(self) -> ComposeResult:
         yield Palette()
         yield StatusLine()
-        tabs = Tabs(*(Tab(f"[$accent]{n}[/] {x}", id=x) for n, x in enumerate(_NAMES, 1)))
+        tabs = Tabs(*(Tab(self._tab_label(name), id=name) for name in _NAMES))
         tabs.can_focus = False
         yield tabs
-        panes = sorted(self.panes.values(), key=lambda pane: pane.PLACE)
-        yield Container(*panes, self._welcome, id="panes")
+        shown = self._shown()
+        first = [pane for pane in shown if pane.PLACE <= Place.UPPER or len(shown) == 1]
+        yield Container(*sorted(first, key=_place), id="panes", classes=self._layout_class(shown))
         if notice := self.app.launch.notice:
             yield Static(span(notice), id="notice")
-        yield Horizontal(Static("/"), self._filter, id="filter")
-        yield KeyFooter()
 
     def on_mount(self) -> None:
         self.app.artists.reloaded.subscribe(self, self._library_reloaded)
         self.app.crawler.changed.subscribe(self, lambda _: self._arrange())
         self.action_show("Artists")
 
+    async def mount_the_rest(self) -> None:
+        """After the first frame, which has only the list and what stands beside it."""
+        grid = self.query_one("#panes")
+        with self.app.batch_update():
+            await grid.mount_all(x for x in (*self.panes.values(), self._welcome) if not x.parent)
+            grid.sort_children(key=_place)
+            await self.mount(self._filter_bar, self._footer)
+            self._arrange()
+        self.refresh_bindings()
+
+    def _tab_label(self, name: str) -> Content:
+        roomy = self.app.size.width >= _FOUR_PANES[0]
+        title = f"{name}  " if roomy else name.replace("Evaluation", "Eval")
+        return Content.assemble((f"{_NAMES.index(name) + 1} ", "$accent"), title)
+
     def on_resize(self) -> None:
+        for tab in self.query(Tab):
+            if tab.label != (label := self._tab_label(tab.id or "")):
+                tab.label = label
         self._arrange()
 
     @property
@@ -165,6 +191,9 @@ class MainScreen(Screen[None]):
 
     def _shown(self) -> list[Pane]:
         width, height = self.app.size
+        if not self._lower_chosen:  # Figures about a few labels say less than the many answers.
+            lower = "Genres" if self.app.artists.mostly_unlabelled else "Evaluation"
+            self._by_place[Place.LOWER] = self.panes[lower]
         if self._empty or self._zoomed:
             return [self.pane]
         if width >= _FOUR_PANES[0] and height >= _FOUR_PANES[1]:
@@ -173,13 +202,12 @@ class MainScreen(Screen[None]):
             return [self.pane]
         return [self._by_place[Place.LIST], self._beside_list]
 
+    def _layout_class(self, shown: list[Pane]) -> str:
+        return "-welcome" if self._empty else f"-of-{len(shown)}"
+
     def _arrange(self) -> None:
-        if not self._lower_chosen:  # Figures about a few labels say less than the many answers.
-            lower = "Genres" if self.app.artists.mostly_unlabelled else "Evaluation"
-            self._by_place[Place.LOWER] = self.panes[lower]
         shown, grid, tabs = self._shown(), self.query_one("#panes"), self.query_one(Tabs)
-        layout = "-welcome" if self._empty else f"-of-{len(shown)}"
-        if not grid.has_class(layout):
+        if not grid.has_class(layout := self._layout_class(shown)):
             grid.set_classes(layout)
         if (tracks := self._tracks(len(shown))) != self._grid_tracks:
             grid.styles.grid_columns, grid.styles.grid_rows = self._grid_tracks = tracks
@@ -259,8 +287,8 @@ class MainScreen(Screen[None]):
         self.set_focus(self._filter)
 
     def _show_filter(self, shown: bool) -> None:
-        self.query_one("#filter").display = shown
-        self.query_one(KeyFooter).display = not shown
+        self._filter_bar.display = shown
+        self._footer.display = not shown
 
     def on_input_changed(self) -> None:
         self._apply_filter()
@@ -325,13 +353,19 @@ class MainScreen(Screen[None]):
         self.app.push_screen(options.AnalysisOptions())
 
     def action_explain(self) -> None:
+        from genretui.ui.dialogs.explanation import ExplanationView
+
         if artist := self.app.artists.current:
             self.app.push_screen(ExplanationView(artist.name))
 
     def action_runs(self) -> None:
+        from genretui.ui.dialogs.runs import Runs
+
         self.app.push_screen(Runs())
 
     def action_train(self) -> None:
+        from genretui.ui.dialogs.training import Training
+
         self.app.push_screen(Training())
 
     def action_add(self) -> None:
@@ -343,6 +377,11 @@ class MainScreen(Screen[None]):
     def action_relabel(self) -> None:
         if self.app.artists.chosen:
             self.app.push_screen(editing.relabel(self.app.editor, self.app.artists))
+
+    def action_review(self) -> None:
+        from genretui.ui.dialogs.review import Review
+
+        self.app.push_screen(Review())
 
     def action_clear_guesses(self) -> None:
         self.app.push_screen(accepting.clear_guesses(self.app.editor, self.app.artists))
@@ -362,6 +401,8 @@ class MainScreen(Screen[None]):
         self.app.editor.step(edits.redo)
 
     def action_export(self) -> None:
+        from genretui.ui.dialogs.export import Export
+
         self.app.push_screen(Export())
 
     def action_copy(self) -> None:

@@ -20,7 +20,11 @@ _POLL_SECONDS = 0.05
 class OrderlyApp(App[_Result]):
     """Hands on each key only when the one before it has had its effect."""
 
-    _typed: asyncio.Queue[events.Key | events.Paste] | None = None
+    def __init__(self) -> None:
+        super().__init__()
+        self.takes_keys = asyncio.Event()
+        """Keys wait until a subclass sets this."""
+        self._typed: asyncio.Queue[events.Key | events.Paste] | None = None
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
@@ -32,6 +36,7 @@ class OrderlyApp(App[_Result]):
         self._typed.put_nowait(event)
 
     async def _hand_on(self, typed: asyncio.Queue[events.Key | events.Paste]) -> None:
+        await self.takes_keys.wait()
         while True:
             event = await typed.get()
             for each in self._as_meant(event) if self.screen_stack else ():

@@ -38,6 +38,15 @@ class ArtistsPane(ListPane):
         key("d,delete", "remove", "Remove the artist"),
     ]
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._drawn: dict[tuple[int, int], Text] = {}
+        """By index and width. A move of the cursor then builds one row, not all in view."""
+
+    def on_mount(self) -> None:
+        for signal in (self.artists.changed, self.app.crawler.questions_changed):
+            signal.subscribe(self, lambda _: self._drawn.clear(), immediate=True)
+
     def signals(self) -> Iterable[Signal[None]]:
         return self.artists.changed, self.artists.selected, self.app.crawler.questions_changed
 
@@ -45,8 +54,10 @@ class ArtistsPane(ListPane):
         self.cursor = self.artists.cursor
         self.redraw()
 
-    def cursor_moved(self) -> None:
-        self.artists.select_at(self.cursor)
+    def move_to(self, index: int) -> None:
+        self.artists.select_at(index)
+        self.cursor = self.artists.cursor
+        self.invalidate()
 
     def marks_cursor(self) -> bool:
         return self.artists.listed[self.cursor] is self.artists.current
@@ -69,6 +80,11 @@ class ArtistsPane(ListPane):
         return len(self.artists.listed)
 
     def row(self, index: int, width: int) -> list[Text]:
+        if (index, width) not in self._drawn:
+            self._drawn[index, width] = self._artist_line(index, width)
+        return [self._drawn[index, width]]
+
+    def _artist_line(self, index: int, width: int) -> Text:
         artists, artist = self.artists, self.artists.listed[index]
         figures = self._figures(artist, width)
         room = width - figures.cell_len - 3
@@ -85,7 +101,7 @@ class ArtistsPane(ListPane):
             sign = ("!", "key")
         label = fitted(label_text(artists, artist), genres)
         rest = cell(f"  {styles}", room - names - genres, "muted")
-        return [line(fitted(name, names), " ", label, figures, rest, " ", sign)]
+        return line(fitted(name, names), " ", label, figures, rest, " ", sign)
 
     def _figures(self, artist: Artist, width: int) -> Text:
         """Confidence is shown for predictions, and for labelled artists only to sort by it."""

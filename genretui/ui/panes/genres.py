@@ -79,7 +79,7 @@ class GenresPane(AsyncPane, TablePane):
     def head(self) -> Text:
         if not (self.artists.mostly_unlabelled and self.artists.answers):
             return Text()
-        return hint("`P` accepts the confident answers.")
+        return hint("`V` reviews answers, one key each. `P` accepts the confident ones.")
 
     def foot(self) -> Text:
         return span(", ".join(self._terms.get(self._genre or "", ())), "muted")

@@ -74,7 +74,8 @@ class Pane(Widget):
 
     def reveal(self, shown: bool) -> None:
         self.display = shown
-        self._catch_up()
+        if self.is_mounted:
+            self._catch_up()
 
     def invalidate(self, _: object = None) -> None:
         """Reload soon, and once however often it is asked for."""

@@ -122,6 +122,7 @@ class Listing(Canvas, can_focus=True):
     """How many rows fit."""
     _head_height = 0
     _row_height = 1
+    _drawn_top = 0
     _scrolled_to: tuple[int, int] | None = None
 
     def count(self) -> int:
@@ -183,8 +184,12 @@ class Listing(Canvas, can_focus=True):
                     self.app.simulate_key("enter")
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
-        self.vertical_scrollbar.position = new_value
-        self.redraw()
+        # Repainting the bar costs as much as the rows, so it waits until its thumb would move.
+        bar, step = self.vertical_scrollbar, self.virtual_size.height / (8 * self.size.height or 1)
+        if abs(new_value - bar.position) >= step or new_value in (0, self.max_scroll_y):
+            bar.position = new_value
+        if self.top != self._drawn_top:
+            self.redraw()
 
     def watch_has_focus(self, _has_focus: bool) -> None:
         super().watch_has_focus(_has_focus)
@@ -219,6 +224,7 @@ class Listing(Canvas, can_focus=True):
         if self._scrolled_to != (self.cursor, self.room):  # Otherwise the mouse has scrolled.
             self._scrolled_to = self.cursor, self.room
             top = min(max(top, self.cursor - self.room + 1), self.cursor)
+        self._drawn_top = top
         self.scroll_to_row(top)
         lines = []
         for index in range(self.top, min(self.top + self.room, self.count())):
