@@ -92,9 +92,6 @@ class GenreApp(OrderlyApp[Next]):
 
     async def on_ready(self) -> None:
         """The first frame is drawn, so nothing can delay it now."""
-        await self.main.mount_the_rest()
-        self.takes_keys.set()
-        gc.freeze()  # What exists now lasts, and scanning it again would hold up keys.
         self.watch(self, "theme", self._remember_theme, init=False)
         self.artists.reloaded.subscribe(self, self._follow_library)
         self.editor.edited.subscribe(self, self._follow_at_once)
@@ -103,6 +100,9 @@ class GenreApp(OrderlyApp[Next]):
         self._follow_library()
         if self.launch.notice:
             self.crawler.start()
+        await self.main.mount_the_rest()
+        gc.freeze()  # What exists now lasts, and scanning it again would hold up keys.
+        self.takes_keys.set()
 
     async def on_unmount(self) -> None:
         await asyncio.shield(self.pool.close())

@@ -97,6 +97,12 @@ def rename_genre(editor: Editor, artists: ArtistList, genre: str) -> Dialog:
     return Form(f"Rename {genre}", [field], submit)
 
 
+def delete_genre(editor: Editor, artists: ArtistList, genre: str) -> Dialog:
+    question = f"Take {genre} from {counted(artists.genres[genre], 'artist(s)')}? The artists stay."
+    delete = partial(editor.apply, lambda library: edits.delete_genres(library, [genre]))
+    return Confirmation("Delete", question, "delete the genre", delete)
+
+
 def add_url(editor: Editor, crawler: Crawler, artist: Artist) -> Dialog:
     def submit(values: Values) -> None:
         url, fetch = checked_url(values["url"]), partial(crawler.start, [artist.name], pages=0)

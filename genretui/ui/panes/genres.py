@@ -24,6 +24,7 @@ class GenresPane(AsyncPane, TablePane):
     BINDINGS: ClassVar[Bindings] = [
         key("enter", "open", "List the genre's artists", "List artists"),
         key("n", "rename", "Rename the genre, or merge it into another", "Rename or merge"),
+        key("d,delete", "delete", "Take the genre from all its artists", "Delete"),
     ]
 
     def __init__(self) -> None:
@@ -94,10 +95,17 @@ class GenresPane(AsyncPane, TablePane):
             self.artists.show_genre(genre)
             self.go_to("Artists")
 
+    def _stored_genre(self) -> str:
+        if self._genre not in self.artists.genres or self._genre is None:
+            raise InputError("No artist has this genre yet; it is only predicted.")
+        return self._genre
+
     def action_rename(self) -> None:
-        if genre := self._genre:
-            if genre not in self.artists.genres:
-                raise InputError(
-                    f"{genre} is only predicted so far, so there is nothing to rename."
-                )
-            self.app.push_screen(editing.rename_genre(self.app.editor, self.artists, genre))
+        self.app.push_screen(
+            editing.rename_genre(self.app.editor, self.artists, self._stored_genre())
+        )
+
+    def action_delete(self) -> None:
+        self.app.push_screen(
+            editing.delete_genre(self.app.editor, self.artists, self._stored_genre())
+        )

@@ -79,7 +79,10 @@ class InsightsPane(AsyncPane, TablePane):
         floor = max(min(accuracies) - 0.05, 0)
         scale = 8 * _CHART_ROWS / ((max(accuracies) - floor) or 1)
         title = f", {f'{folds}-fold' if folds else 'leave-one-out'}; columns start at {floor:.0%}"
-        lines = [line(("kNN's accuracy against k", "bold"), (title, "muted"))]
+        measure = (
+            "share with all genres right" if self.app.models.settings.multi_label else "accuracy"
+        )
+        lines = [line((f"kNN's {measure} against k", "bold"), (title, "muted"))]
         for row in reversed(range(_CHART_ROWS)):
             lines.append(Text("  "))
             for k, accuracy in self._by_k.items():

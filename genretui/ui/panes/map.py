@@ -23,6 +23,7 @@ Spot = tuple[int, int]
 
 # Eleven, so that shape and colour together tell many genres apart, and shape alone a few.
 _SHAPES = "●▲■◆▼○△□◇+×"
+_UNSURE = "•"
 _SIDEWAYS_COST = 3
 _MOST_ZOOM = 256
 _NUMBERED = 9
@@ -113,6 +114,8 @@ class MapPane(AsyncPane, Canvas, can_focus=True):
         self._crowds: dict[Spot, list[str]] = {}
         self._genres: dict[Spot, str | None] = {}
         """The commonest in each cell."""
+        self._labelled: set[Spot] = set()
+        """The cells in which some artist has a genre of the user's."""
 
     def signals(self) -> Iterable[Signal[None]]:
         return *super().signals(), self.artists.selected, self.app.neighbours.changed
@@ -165,6 +168,7 @@ class MapPane(AsyncPane, Canvas, can_focus=True):
                     self._spots[name] = _cell_at(x, wide), _cell_at(y, high)
                     crowds[self._spots[name]].append(name)
             self._crowds = dict(crowds)
+            self._labelled = {x for name, x in self._spots.items() if artists.by_name[name].genres}
             self._genres = {
                 spot: Counter(artists.genre_of(artists.by_name[x]) for x in names).most_common(1)[
                     0
@@ -186,8 +190,10 @@ class MapPane(AsyncPane, Canvas, can_focus=True):
         seen = {x: spot for spot in self._crowds if plot.holds(x := self._in_view(spot))}
         by_genre = defaultdict(list)
         for place, spot in seen.items():
-            plot.mark(place, marks[self._genres[spot]])
-            by_genre[self._genres[spot]].append(place)
+            genre = self._genres[spot]
+            unsure = span(_UNSURE, genre_style(self.artists, genre))
+            plot.mark(place, marks[genre] if spot in self._labelled or not genre else unsure)
+            by_genre[genre].append(place)
         current = self.artists.current.name if self.artists.current else ""
         badges = {
             name: plot.badge(self._in_view(self._spots[name]), self._badge(name, number))
@@ -235,6 +241,8 @@ class MapPane(AsyncPane, Canvas, can_focus=True):
             for number, name in enumerate(self._near[:room], 1):
                 lines.append(line(self._badge(name, number), " ", cell(name, width - 2)))
             lines.append(Text())
+        if len(self._labelled) < len(self._crowds):
+            lines.append(cell(f"{_UNSURE} not your label", width, "muted"))
         for genre, _ in sizes.most_common():
             name_text = cell(genre, width - 2, genre_style(self.artists, genre))
             lines.append(line(self._mark(genre), " ", name_text))
