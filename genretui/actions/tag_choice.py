@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from genretui.core import cells
 from genretui.core.names import artist_key, genre_key
@@ -24,6 +25,12 @@ NOT_LISTED = "none of the listed genres fits"
 _SOURCES = {"labels": "like your other artists", "built-in": "its pages", "stated": "stated"}
 
 
+class _Offer(NamedTuple):
+    genre: str
+    chance: float
+    basis: str
+
+
 class Chooser:
     """For the tracks of one preview. It is made after their artists and labels are stored."""
 
@@ -42,6 +49,9 @@ class Chooser:
             for name, genres in self._labels.items()
             if not is_from_tags(genres, from_tags.get(name))
         }
+        from_files = {track.artist for track in tracks if self._labels.get(track.artist)}
+        self.untrusted = from_files - self._set_by_user if settings.replace else set()
+        """The artists whose labels are tags that are to be replaced."""
         was_written = library.tracks.was_written()
         albums: defaultdict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
         self._mbids: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -66,37 +76,49 @@ class Chooser:
         """`answers` has one for each open question."""
         return [self._change(track, answers) for track in self._tracks]
 
+    def agrees(self, found: Classification) -> bool:
+        """Whether the artist's label lies in the family that was found, if one was."""
+        label = self._labels[found.artist][0]
+        return not found.family or found.family in self._tree.ancestors(label)
+
     def answer_from(self, found: Classification) -> Answer:
         """The model's answer, at the level that was asked for and in the user's spelling."""
         settings = self._settings
-        if not found.predicted or found.confidence is None:
+        if not found.predicted:
             return Answer(reason=NOT_LISTED if self.allowed and found.family else NO_ANSWER)
-        chances = dict.fromkeys(found.predicted, found.confidence)
-        if not self.allowed:
-            chances = {}
-            for genre, chance in self._at_level(found):
-                chances.setdefault(self._spelt(genre), chance)
-        sure = [genre for genre, chance in chances.items() if chance >= settings.min_confidence]
-        genres = tuple(sure[: settings.count or 1])
-        if not genres:
-            best = max(chances, key=chances.__getitem__)
-            return Answer((best,), chances[best], found.basis, IN_DOUBT)
-        confidence = min(chances[genre] for genre in genres)
-        return Answer(genres, confidence, found.basis, _SOURCES[str(found.basis)], usable=True)
+        offers = self._offers(found)
+        sure: dict[str, _Offer] = {}
+        for offer in offers:
+            if offer.chance >= settings.min_confidence:
+                sure.setdefault(offer.genre if self.allowed else self._spelt(offer.genre), offer)
+        if not sure:
+            genre, chance, basis = max(offers, key=lambda offer: offer.chance)
+            return Answer((genre,), chance, basis, IN_DOUBT)
+        genres = tuple(sure)[: settings.count or 1]
+        confidence, basis = min(sure[genre].chance for genre in genres), sure[genres[0]].basis
+        return Answer(genres, confidence, basis, _SOURCES[basis], usable=True)
 
-    def _at_level(self, found: Classification) -> list[tuple[str, float]]:
-        """Genres in the order of preference. Where one is in doubt, a broader one may do."""
-        predicted = [(found.predicted[0], found.confidence or 0)]
-        family = [(found.family, found.family_confidence or 0)] if found.family else []
-        styles = list(zip(found.styles, found.style_confidences, strict=True))
+    def _offers(self, found: Classification) -> list[_Offer]:
+        """In the order of preference. Where one is in doubt, the next may do."""
+        predicted = _Offer(found.predicted[0], found.confidence or 0, found.basis or "labels")
+        if self.allowed or not found.family:
+            return [predicted]
+        basis = "stated" if found.stated else "built-in"
+        family = _Offer(found.family, found.family_confidence or 0, basis)
+        chances = zip(found.styles, found.style_confidences, strict=True)
+        styles = [_Offer(style, chance, basis) for style, chance in chances]
+        is_sure = predicted.chance >= self._settings.min_confidence
+        if is_sure and family.genre not in self._tree.ancestors(predicted.genre):
+            # The user's labels overrule the built-in model.
+            family = predicted._replace(genre=self._tree.family(predicted.genre) or predicted.genre)
+            styles = []
         if self._settings.level == "families":
-            return family or predicted
-        if found.family and not self._tree.within(found.predicted[0], found.family):
-            return predicted  # The user's labels overrule the built-in model.
+            return [family]
         if self._settings.level == "styles":
-            return styles + predicted + family
-        is_sure = predicted[0][1] >= self._settings.min_confidence
-        return predicted + ([] if is_sure else family) + styles
+            return [*styles, predicted, family]
+        if is_sure:
+            return [predicted, *styles]
+        return [family, *styles] if family.chance >= self._settings.min_confidence else [predicted]
 
     def _change(self, track: Track, answers: Mapping[str, Answer]) -> TagChange:
         if track.problem:

@@ -1,8 +1,9 @@
 """From folders to a preview: scan, crawl as much as the answers need, and classify."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from genretui.actions import crawling
 from genretui.actions.tag_choice import IN_DOUBT, NO_ANSWER, Chooser
@@ -13,6 +14,9 @@ from genretui.core.tagging import Action, Answer, TagChange, TagSettings
 from genretui.core.tracks import Track
 from genretui.importing import music
 from genretui.library.store import Library
+
+if TYPE_CHECKING:
+    from genretui.analysis.analysis import Analysis
 
 Crawl = Callable[[CrawlSettings, Sequence[str]], CrawlProgress]
 """Crawls for these artists, and shows it as the front end likes."""
@@ -135,6 +139,8 @@ def _answers(
         if holder := next((name for name in group.artists if name in has_pages), None):
             holders |= {name: holder for name in group.artists if name not in has_pages}
     analysis = Analysis(library, on_progress=on_progress, lazy=True)
+    if chooser.untrusted:
+        analysis = _without_wrong_tags(analysis, chooser)
     found = analysis.classify(
         sorted({holders[name] for name in names}), genres=chooser.allowed or None
     )
@@ -150,3 +156,19 @@ def _answers(
         if other.artist in answers:
             answers[other.artist] = answers[other.artist]._replace(reason=READ_AS, usable=False)
     return answers
+
+
+def _without_wrong_tags(analysis: "Analysis", chooser: Chooser) -> "Analysis":
+    """Tags that are to be replaced teach the model only where it agrees with them unaided.
+
+    Otherwise a folder that some ripper tagged Blues throughout would stay so.
+    """
+
+    def without(names: Container[str]) -> "Analysis":
+        documents = analysis.snapshot.documents
+        return analysis.variant(
+            documents=[replace(d, genres=()) if d.artist in names else d for d in documents]
+        )
+
+    unaided = without(chooser.untrusted).classify(sorted(chooser.untrusted))
+    return without({answer.artist for answer in unaided if not chooser.agrees(answer)})

@@ -85,6 +85,8 @@ def say_questions(library: Library, artists: Collection[str] = ()) -> None:
             say("")
             say(f"“{other.artist}” was read as “{other.title}”.")
             if not any(other.artist in group.artists for group in duplicates):
+                say("If that is the same act, give it that name, and its answer can be used:")
+                say(f"    {_command('rename', [other.artist, other.title])}")
                 say("If that is another act, drop what was found, starting with:")
                 say(f"    {_command('pages', [other.artist], '--drop', other.url)}")
     for group in duplicates:

@@ -7,15 +7,17 @@ import shutil
 import signal
 import subprocess
 import sys
+from itertools import cycle
 from pathlib import Path
 
 import mutagen
 import pytest
 
-from tests.audio.collection import FAMILIES, labels, rows, tag
+from tests.audio.collection import ARTICLES, FAMILIES, labels, rows, tag
 from tests.audio.files import COVER, FORMATS, genres_of, make
-from tests.crawl.sites import band, link
-from tests.helpers import run
+from tests.crawl.services import MusicBrainz
+from tests.crawl.sites import Site, band, link
+from tests.helpers import run, word
 
 pytestmark = pytest.mark.usefixtures("wiki")
 ONE, OTHER = (f"{digit * 8}-0000-4000-8000-123456789abc" for digit in "12")
@@ -362,3 +364,37 @@ def test_the_preview_in_the_guide_is_real(music):
         return re.sub(r"\b[89]\d%", "sure", text).split()
 
     assert words(shown) == words(printed), printed
+
+
+@pytest.mark.parametrize("wrong", [["Blues"], ["Pop", "Polka"], ["Mine", "To Sort", "Metal"]])
+def test_replace_mends_a_collection_whose_tags_are_all_wrong(music, wrong):
+    for artist, genre in zip(FAMILIES, cycle(wrong)):
+        make(music / f"{artist}.mp3", artist=artist, genre=genre)
+    found = rows(music, "--replace").values()
+    assert {row["artist"]: row["new"] for row in found} == {a: [g] for a, g in FAMILIES.items()}
+
+
+def test_replace_does_not_learn_a_rippers_default_genre(music, wiki):
+    for number, (artist, (kind, more)) in zip(range(30), cycle(ARTICLES.items())):
+        name = f"{artist} {word(number)}"
+        wiki.article(name, band(name, kind=kind, more=f"<p>{more}</p>"))
+        make(music / f"{number:02}.mp3", artist=name, genre="Blues")
+    found = [row["new"] for row in rows(music, "--replace").values()]
+    assert found == [[genre] for genre in FAMILIES.values()] * 5
+
+
+def test_a_name_that_led_to_another_act_is_tagged_once_it_is_renamed(music, wiki):
+    kind, more = ARTICLES["Mara Voss"]
+    wiki.article("Bo Reed", band("Mara Voss", kind=kind, more=more), canonical="Mara Voss")
+    make(music / "a.mp3", artist="Bo Reed")
+    assert "genretui rename 'Bo Reed' 'Mara Voss'" in tag(music).stderr
+    run("rename", "Bo Reed", "Mara Voss")
+    assert rows(music)["a.mp3"]["new"] == ["Jazz"]
+
+
+def test_a_musicbrainz_id_in_the_tags_settles_who_the_artist_is(music, wiki):
+    with Site() as site:
+        brainz = MusicBrainz(site)
+        make(music / "a.m4a", artist="Lantern", mbid=brainz.add("Lantern", "techno", "house"))
+        row = rows(music, "--musicbrainz", brainz.url)["a.m4a"]
+    assert (row["new"], row["basis"]) == (["Electronic"], "stated")
