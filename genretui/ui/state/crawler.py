@@ -9,15 +9,14 @@ from typing import Any
 from textual.app import App
 from textual.signal import Signal
 
-from genretui.actions import crawling
 from genretui.core.crawling import Ambiguity, CrawlProgress, DuplicateArtists, Visit
 from genretui.core.errors import GenretuiError
 from genretui.core.pages import Outcome
 from genretui.core.settings import CrawlSettings
-from genretui.library.store import Library
 from genretui.ui.state.editor import Editor
 from genretui.ui.state.preferences import Preferences
 from genretui.ui.state.tasks import Throttle, spawn
+from genretui.ui.workers import jobs
 from genretui.ui.workers.worker import Worker, WorkerPool
 
 Question = Ambiguity | DuplicateArtists
@@ -59,6 +58,8 @@ class Crawler:
         self.question_about: dict[str, Question] = {}
         self.note_about: dict[str, str] = {}
         """By artist: whom a crawl took it to be, where that may be wrong."""
+        self.read_as: set[str] = set()
+        """Names that only redirect to another act. A bulk accept leaves them out."""
         self.finding_questions = Throttle(app, self._find_questions, least=2, ratio=8)
         self.defaults = defaults
         self._app, self._pool, self._editor, self._preferences = app, pool, editor, preferences
@@ -116,9 +117,7 @@ class Crawler:
         self._worker = self._pool.worker(background=True, writes=True)
         try:
             self.progress = await self._worker.run(
-                lambda context: crawling.crawl(
-                    context.library, settings, artists, context.report, context.should_stop
-                ),
+                lambda context: jobs.crawl(context, settings, artists),
                 self._note,
             )
         finally:
@@ -130,7 +129,7 @@ class Crawler:
 
     async def _ensure_contact(self, settings: CrawlSettings, artists: Sequence[str]) -> None:
         if settings.contact or not await self._editor.worker.run(
-            lambda context: crawling.needs_contact(context.library, settings, artists)
+            lambda context: jobs.needs_contact(context, settings, artists)
         ):
             return
         await self._ask_contact()
@@ -146,9 +145,7 @@ class Crawler:
 
     async def _find_questions(self) -> None:
         try:
-            questions, notes = await self._editor.worker.run(
-                lambda context: _left_open(context.library)
-            )
+            questions, notes, self.read_as = await self._editor.worker.run(jobs.left_open)
         except GenretuiError:
             return  # The crawl, or reading the library, reports the same fault.
         if (questions, notes) != (self.questions, self.note_about):
@@ -159,13 +156,3 @@ class Crawler:
                 for name in (each.artists if isinstance(each, DuplicateArtists) else [each.artist])
             }
             self.questions_changed.publish(None)
-
-
-def _left_open(library: Library) -> tuple[list[Question], dict[str, str]]:
-    """The questions, and the notes by artist."""
-    notes = {name: f"Not looked up. {why}." for name, why in crawling.not_asked(library).items()}
-    for each in crawling.namesakes(library):
-        notes[each.artist] = f"If you mean another, add its URL: {' '.join(each.others)}"
-    for other in crawling.read_as(library):
-        notes[other.artist] = f"Read as {other.title}. If that is another act, drop its pages."
-    return [*crawling.ambiguities(library), *crawling.duplicate_artists(library)], notes

@@ -5,10 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from genretui.core.crawling import Ambiguity, CrawlProgress, DuplicateArtists
 from genretui.core.errors import GenretuiError, InputError, NotEnoughDataError
 from genretui.core.pages import MeasuredBlock
 from genretui.core.results import Classification, Evaluation, Neighbour, Neighbourhood
-from genretui.core.settings import Settings, TrainOptions
+from genretui.core.settings import CrawlSettings, Settings, TrainOptions
 from genretui.ui.workers.process import WorkerContext
 
 
@@ -105,6 +106,35 @@ def extraction(
     if found.error:
         raise InputError(f"This page cannot be read: {found.error}.")
     return found.title, measured_blocks(found)
+
+
+def crawl(context: WorkerContext, settings: CrawlSettings, artists: Sequence[str]) -> CrawlProgress:
+    from genretui.actions import crawling
+
+    return crawling.crawl(context.library, settings, artists, context.report, context.should_stop)
+
+
+def needs_contact(context: WorkerContext, settings: CrawlSettings, artists: Sequence[str]) -> bool:
+    from genretui.actions import crawling
+
+    return crawling.needs_contact(context.library, settings, artists)
+
+
+def left_open(
+    context: WorkerContext,
+) -> tuple[list[Ambiguity | DuplicateArtists], dict[str, str], set[str]]:
+    """The crawls' questions, their notes by artist, and the names that were read as another."""
+    from genretui.actions import crawling
+
+    library = context.library
+    notes = {name: f"Not looked up. {why}." for name, why in crawling.not_asked(library).items()}
+    for each in crawling.namesakes(library):
+        notes[each.artist] = f"If you mean another, add its URL: {' '.join(each.others)}"
+    titles = {other.artist: other.title for other in crawling.read_as(library)}
+    for name, title in titles.items():
+        notes[name] = f"Read as {title}. If that is another act, drop its pages."
+    questions = crawling.ambiguities(library), crawling.duplicate_artists(library)
+    return [*questions[0], *questions[1]], notes, set(titles)
 
 
 def import_path(context: WorkerContext, path: Path, layout: str | None, relabel: bool) -> str:
