@@ -31,6 +31,7 @@ bench: $(VENV)/with-bench
 
 reference: install
 	$(BIN)/python -m tests.reference
+	$(BIN)/python -m tests.ui.keys_page
 
 screenshots: install
 	$(BIN)/python tests/benchmarks/screenshots.py

@@ -86,9 +86,13 @@ class Snapshot:
             return self.members
         if not self.has_terms.any() and any(document.page_keys for document in self.documents):
             raise NotEnoughDataError("There are no usable words in any artist's pages.")
+        found = "No artist has both a genre and text yet."
+        if artists:
+            only = "one artist has" if artists == 1 else f"{artists:,} artists have"
+            genre = self.members.genres[0]
+            found = f"So far {only} both a genre and text, and the only genre is {genre}."
         raise NotEnoughDataError(
-            "It takes at least two labelled artists with text, in at least two genres. "
-            f"Artists that have both a genre and text: {artists}. Their genres: {genres}."
+            f"It takes at least two labelled artists with text, in at least two genres. {found}"
         )
 
     @cached_property

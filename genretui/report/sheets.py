@@ -100,7 +100,7 @@ def comparisons(evaluation: Evaluation) -> Sheet:
         )
         for pair in evaluation.comparisons
     ]
-    return Sheet(("Models", "Protocol", "Right alone", "p", "Verdict"), rows, (2, 3))
+    return Sheet(("Models", "Protocol", "Only one is right", "p", "Verdict"), rows, (2, 3))
 
 
 def confusion(result: ModelResult) -> Sheet:
@@ -200,7 +200,7 @@ def explanation(explained: Explanation) -> dict[str, Sheet]:
 
 
 def _weights(kind: str, weights: Iterable[Weighted]) -> Sheet:
-    return Sheet((kind, "Push"), [(item.name, f"{item.weight:+.4f}") for item in weights], (1,))
+    return Sheet((kind, "Weight"), [(item.name, f"{item.weight:+.4f}") for item in weights], (1,))
 
 
 def _working(working: Working, likeliest: Sequence[str]) -> Sheet:

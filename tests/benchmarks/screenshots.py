@@ -11,7 +11,7 @@ from harness import GENRETUI
 
 from genretui import api
 from genretui.demo import NOTICE
-from genretui.demo.artists import starter_artists
+from genretui.demo.artists import starter_artists, unlabelled_artists
 from genretui.demo.site import serve
 
 ROOT = Path(__file__).parents[2]
@@ -32,6 +32,8 @@ async def take_pictures(path, site):
             user.app.clear_notifications()
             await user.pilot.pause()
             picture = user.app.export_screenshot(title="genretui", simplify=True)
+            # Some viewers would otherwise collapse the spaces between columns.
+            picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
             (ASSETS / name).write_text(WEB_FONTS.sub("", picture), encoding="utf-8")
 
         await user.sees("crawl done")
@@ -40,9 +42,14 @@ async def take_pictures(path, site):
         app.artists.select("Pixies")  # So that the list scrolls a little past Nirvana.
         await user.sees("Neighbours of Pixies")
         app.artists.select("Nirvana")
-        await save("app.svg", "Neighbours of Nirvana")
-        user.press("5", "6", "T")
-        await save("map.svg", "Pages of Nirvana", "Map")
+        await save("app.svg", "Neighbours of Nirvana", "Styles", "Why ")
+        user.press("V")
+        await save("review.svg", "│ 1  ")
+        user.press("escape")
+        await user.sees_no("│ 1  ")
+        app.artists.select("Nirvana")
+        user.press("6", "z", "T")
+        await save("map.svg", "@ Nirvana")
 
 
 def main():
@@ -51,6 +58,8 @@ def main():
         with api.Library(path, create=True) as library:
             for name, genre in starter_artists():
                 library.artists.add(name, [genre])
+            for name in unlabelled_artists():
+                library.artists.add(name)
         asyncio.run(take_pictures(path, site))
     with (ASSETS / "sample-report.md").open("wb") as report:
         subprocess.run([GENRETUI, "demo"], stdin=subprocess.DEVNULL, stdout=report, check=True)

@@ -127,3 +127,35 @@ async def test_a_name_read_as_another_and_a_slow_host_are_shown(tmp_path):
                 other.artists.add("Bo Reed", urls=[f"{wiki.url}/{n}" for n in range(3)])
             user.press("c")
             await user.sees("asks for 100 s")
+
+
+async def test_answers_arrive_with_the_pages_of_unlabelled_artists(site, tmp_path):
+    names = ["Eminem", "Nas", "Nirvana", "Pixies", "Shania Twain", "The Beatles", "Weezer"]
+    crawl = replace(site.crawl_settings(paced=False), pages=1, delay=30)
+    async with using(names_only(tmp_path / "new.db", *names), crawl=crawl) as user:
+        user.press("c")
+        await user.sees_match(r"Eminem +\? Hip Hop +\d+%")
+        assert "Crawl: running" in user.text
+
+
+async def test_settling_an_ambiguous_name_and_two_names_for_one_artist(tmp_path):
+    with Site() as wiki:
+        wiki.article("Low (band)", article_on("Low"))
+        wiki.article("Low (rapper)", article_on("Low", kind="a rapper"))
+        wiki.article("Quillfire", article_on("Quillfire"))
+        wiki.article("The Quillfire", article_on("Quillfire"), canonical="Quillfire")
+        library = names_only(tmp_path / "names.db", "Low", "Quillfire", "The Quillfire")
+        async with using(library, crawl=api.CrawlSettings(1, 0, wiki.wiki)) as user:
+            user.press("!")
+            await user.reads("No name is waiting")
+            user.press("c")
+            await user.sees("Crawl: done", "! 2 to settle", "a question about this name")
+            user.press("!")
+            await user.sees("Which Low?", "Low (band)", "Low is a rapper")
+            user.press("j", "enter")
+            await user.sees("Quillfire and The Quillfire lead to")
+            user.press("enter")
+            await user.sees("2 artists, 0 genres, 2 pages")
+            await user.sees_no("to settle")
+            user.press("g", "5")
+            await user.sees_match(r"✓ kept +200 +\S+Low_\(rapper\)")

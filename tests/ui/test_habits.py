@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
@@ -8,12 +7,11 @@ from textual.widget import Widget
 from genretui.core.errors import OptionError
 from genretui.ui import manual
 from genretui.ui.app import GenreApp, Launch
-from genretui.ui.keys import key_names
 from genretui.ui.state.preferences import Preferences
 from tests.helpers import add_page, make_library, topical_rows
+from tests.ui import keys_page
 from tests.ui.user import NARROW, using
 
-KEYS_PAGE = Path(__file__).parents[2] / "docs" / "keys.md"
 JAPANESE = (
     "夜明けの電車は静かな町を抜けて海へ向かう窓の外には雪が降り遠"
     "い故郷の歌が聞こえる誰もいない駅で君を待ちながら春の夢を見ている"
@@ -138,14 +136,7 @@ async def test_the_room_goes_to_what_the_library_has(tmp_path):
 
 
 def test_the_keys_page_lists_every_binding():
-    page = KEYS_PAGE.read_text("utf-8")
-    for title, bindings in manual.sections().items():
-        section = page.partition(f"## {title}\n")[2].partition("\n## ")[0]
-        rows = [line for line in section.splitlines() if line.startswith("| `")]
-        assert rows == [
-            f"| {' '.join(f'`{name}`' for name in key_names(each))} | {each.tooltip} |"
-            for each in bindings
-        ]
+    assert keys_page.PAGE.read_text("utf-8") == keys_page.text(), "Run `make reference`."
 
 
 def test_the_manual_leaves_out_no_class_with_bindings():

@@ -59,7 +59,7 @@ def with_sources(
         explained = replace(explained, terms=terms, pages=_page_parts(terms, pages))
     else:
         workings.append(
-            Working.of("Words that led the built-in model", weighted, term="Term", push="Push")
+            Working.of("Words that led the built-in model", weighted, term="Term", push="Weight")
         )
     arithmetic = {"basis": answer.basis, "sources": sources, "built_in_terms": weighted}
     return replace(explained, workings=tuple(w for w in workings if w.rows), arithmetic=arithmetic)

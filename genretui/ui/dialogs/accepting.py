@@ -104,6 +104,7 @@ class AcceptAll(Form):
     def _count(self, threshold: float) -> None:
         artists = self.app.artists
         sure = [x for x in self._answers if x.predicted and (x.confidence or 0) >= threshold]
+        sure = [answer for answer in sure if answer.artist not in self.app.crawler.read_as]
         sizes = Counter(genre for answer in sure for genre in answer.predicted)
         counts = [(genre, size, genre_style(artists, genre)) for genre, size in sizes.most_common()]
         unlabelled = sum(not artist.genres for artist in artists.all)
