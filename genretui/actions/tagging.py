@@ -77,7 +77,7 @@ def restore_files(library: Library, record: Any, redo: bool) -> str:
             restored += _restore(library, track, new if redo else None, record["keep_time"])
         except AudioError as error:
             left[path] = str(error)
-    sentence = f"{'Tagged' if redo else 'Restored the tags of'} {counted(restored, 'file(s)')}."
+    sentence = f"{'Rewrote' if redo else 'Restored'} the tags of {counted(restored, 'file(s)')}."
     for reason, count in Counter(left.values()).most_common():
         paths = [path for path in left if left[path] == reason]
         named = ", ".join(paths[:_NAMED]) + (" and others" if count > _NAMED else "")

@@ -23,7 +23,7 @@ from genretui.commands.options import (
 )
 from genretui.commands.transfer import layout_option
 from genretui.core.errors import OptionError
-from genretui.core.files import atomic_write, check_output, starts_with
+from genretui.core.files import WouldOverwriteError, atomic_write, check_output, starts_with
 from genretui.core.settings import Settings
 from genretui.report.pictures import has_matplotlib, is_our_picture, require_matplotlib
 
@@ -71,6 +71,8 @@ def export(
         if flags := given_flags("models", "figures", "cluster", *settings.values()):
             raise OptionError(f"{flags[0]} is for the report, and has no effect on a .csv file.")
         artists = library_of(sources, layout).artists.all()
+        if not (artists or force) and file.is_file() and len(file.read_bytes().splitlines()) > 1:
+            raise WouldOverwriteError(f"The library is empty, and the list {file} is not.")
         content = spreadsheet.csv_file(spreadsheet.artist_rows(artists))
     else:
         from genretui.analysis.reporting import build_report
@@ -135,6 +137,8 @@ def _write_figures(figures: Mapping[str, bytes], report: Path, force: bool) -> d
     """Into a folder beside the report. Returns their links, by name."""
     folder = report.with_name(f"{report.stem}-figures")
     folder.mkdir(exist_ok=True)
+    for name in figures:  # So that a refusal leaves an earlier report with its own figures.
+        check_output(folder / f"{name}.svg", same_kind=is_our_picture, force=force)
     for name, picture in figures.items():
         with atomic_write(folder / f"{name}.svg", same_kind=is_our_picture, force=force) as file:
             file.write(picture)

@@ -22,6 +22,7 @@ from genretui.importing.formats.json_lines import Row, names_utf8
 from genretui.library.schema import DEFAULT_METHOD, PLAIN_TABLES
 from genretui.library.store import Library
 from genretui.library.tables import Table
+from genretui.library.tracks import portable_path
 
 _LINKS = """SELECT page_id, name, origin, outcome, reason, source
     FROM links JOIN artists ON id = artist_id ORDER BY page_id, key"""
@@ -102,6 +103,8 @@ def _rows(library: Library) -> Iterator[Row]:
     for table in (Table(library.database, name) for name in PLAIN_TABLES):
         for values in library.database.stream(f"SELECT * FROM {table.name}"):
             row = _present(table.named(values))
+            if "path" in row:
+                row["path"] = portable_path(row["path"])
             owner = names.get(row.pop("artist_id", None))
             yield _present({"artist": owner, "table": table.name, "row": row})
 

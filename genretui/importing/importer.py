@@ -41,7 +41,9 @@ def import_paths(
 ) -> ImportSummary:
     """Genres go after an artist's own, or with `relabel` in their place. `-` is stdin."""
     layout = layout and checked_choice(layout, LAYOUTS, "layout")
-    context = ImportContext(encoding and _checked_encoding(encoding), allow_outside)
+    context = ImportContext(
+        encoding and _checked_encoding(encoding), allow_outside, tree=library.genres.tree
+    )
     database = library.database
     ordered = _lists_first(paths)
     music_folders = [] if layout else [path for path in ordered if music.is_music(path)]

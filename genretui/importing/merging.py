@@ -18,6 +18,7 @@ from genretui.library.pages import PageVersion
 from genretui.library.schema import PLAIN_TABLES
 from genretui.library.store import Library
 from genretui.library.tables import Table
+from genretui.library.tracks import local_path
 
 _MOST_EXAMPLES = 5
 
@@ -92,6 +93,8 @@ class Importer:
             raise InputError(f"There is no table “{table_name}”. Is this from a newer genretui?")
         table = self._table(table_name)
         row = {name: value for name, value in fields.items() if name != "artist_id"}
+        if isinstance(path := row.get("path"), str):
+            row["path"] = local_path(path)
         if artist:
             row["artist_id"] = artist_id = self._artist_id(checked_name(artist))
             self._seen.add(artist_id)

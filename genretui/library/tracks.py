@@ -119,6 +119,27 @@ class Tracks:
         ]
 
 
+def portable_path(stored: str) -> str:
+    """For a dump: with `~` for the home folder, whose name is private and differs by machine."""
+    path, home = _path(stored), _home()
+    is_within = home != os.sep and path.startswith(home)
+    return _stored(f"~{os.sep}{path.removeprefix(home)}") if is_within else stored
+
+
+def local_path(portable: str) -> str:
+    path = _path(portable)
+    return _stored(_home() + path[2:]) if path[:2] in ("~/", "~\\") else portable
+
+
+def _home() -> str:
+    return _real_folder(os.path.expanduser("~"))  # noqa: PTH111 (Path.home raises with no HOME)
+
+
+@lru_cache(maxsize=1)
+def _real_folder(path: str) -> str:
+    return os.path.realpath(path).rstrip(os.sep) + os.sep
+
+
 def _stored(path: str) -> str:
     """A file's name may hold bytes that are not text, which SQLite would refuse."""
     return path if path.isprintable() else _ESCAPED + quote(os.fsencode(path))

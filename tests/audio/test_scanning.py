@@ -137,6 +137,21 @@ def test_tracks_come_back_from_a_dump(music, tmp_path, monkeypatch, opened):
     assert len(before) == 2
 
 
+def test_a_dump_does_not_name_the_home_folder_and_fits_another(tmp_path, monkeypatch):
+    old, new = (tmp_path.resolve() / user for user in ("first-user", "second-user"))
+    for name in "a.mp3", os.fsdecode(b"Myl\xe8ne.mp3"):
+        make(old / "Music" / name, artist="Low")
+    monkeypatch.setenv("HOME", str(old))
+    run("import", old / "Music")
+    run("dump", dump := tmp_path / "all.jsonl")
+    assert old.name not in dump.read_text()
+    monkeypatch.setenv("HOME", str(new))
+    monkeypatch.setenv("GENRETUI_LIBRARY", str(tmp_path / "other.db"))
+    run("import", dump)
+    assert [track.path for track in tracks().values()] == [str(new / "Music" / n) for n in tracks()]
+    assert len(tracks()) == 2
+
+
 def test_links_are_followed_only_inside_the_folder(music, tmp_path):
     make(music / "Low" / "a.mp3", artist="Low")
     make(tmp_path / "private" / "b.mp3", artist="Private")

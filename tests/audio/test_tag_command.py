@@ -49,7 +49,7 @@ def test_preview_write_undo_and_redo(music, wiki):
     assert "Restored the tags of 8 files." in run("undo").stderr
     assert not any(map(genres_of, files))
     assert all(labels()[artist] == ([], []) for artist in FAMILIES)
-    assert "Tagged 8 files." in run("redo").stderr
+    assert "Tagged 8 files. Rewrote the tags of 8 files." in run("redo").stderr
     assert {path: genres_of(path) for path in files} == {p: [g] for p, g in files.items()}
 
 

@@ -190,3 +190,11 @@ def test_a_list_can_come_from_stdin():
     with start("import", "-") as process:
         process.communicate("artist,genre\nOdd Hours,Rock\n")
     assert json.loads(finish("list", "--json")[1])[0]["genres"] == ["Rock"]
+
+
+def test_the_users_aliases_join_tags(library):
+    library.genres.set_alias("Headbanging", "Metal")
+    tags = ["X,Headbanging", "X,Metal", "X,Metal", "X,Pop", "X,Pop", "X,Pop", "X,Headbanging"]
+    rows = "".join(f"{tag},Song {number}\n" for number, tag in enumerate([*tags, "Y,Metal"]))
+    api.import_paths(library, write("tracks.csv", f"Artist,Genre,Track Name\n{rows}"))
+    assert labels(library) == {"X": ["Metal"], "Y": ["Metal"]}

@@ -198,3 +198,31 @@ LINK = {"artist": "A", "origin": "given", "outcome": "pending", "url": "https://
 def test_a_bad_row_of_a_dump_is_refused_with_its_line(row):
     message = run("import", write("a.jsonl", jsonl({"artist": "B"}, row)), status=1).stderr
     assert message.startswith("Error: a.jsonl, line 2: ")
+
+
+@pytest.mark.parametrize(
+    ("typed", "status"),
+    [
+        ("me:s3cret@example.org/a", 1),
+        ("https://me:s3/cret@example.org/a", 1),
+        ("https://me:s3#cret@example.org/a", 1),
+        ("https://me:s3?cret@example.org/a", 1),
+        ("https://me:s3 cret@example.org/a", 0),
+    ],
+)
+def test_a_password_is_masked_however_it_is_typed(typed, status):
+    run("add", "A")
+    said = run("add", "A", "--url", typed, status=status).output
+    assert "me:***@example.org/a" in said
+    for shown in said, run("pages", "A").output, run("dump", "-").output:
+        assert "cret" not in shown
+
+
+def test_an_empty_library_does_not_replace_an_exported_list():
+    run("add", "Nas", "--genre", "Rap")
+    run("export", "artists.csv")
+    run("remove", "Nas")
+    assert "The library is empty" in run("export", "artists.csv", status=1).stderr
+    assert "Nas" in Path("artists.csv").read_text()
+    run("export", "artists.csv", "--force")
+    run("export", "artists.csv")

@@ -2,13 +2,17 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from genretui.core.errors import InputError
 from genretui.core.pages import Origin, Outcome, Page
 from genretui.importing.files import decoded
+
+if TYPE_CHECKING:
+    from genretui.genres.tree import GenreTree
 
 _HIDDEN = re.compile(r"\.[^\W\d]")  # But not ".38 Special".
 
@@ -47,6 +51,8 @@ class ImportContext:
     artists: Sequence[str] = ()
     genres: Sequence[str] = ()
     """Those that the library holds, whose spellings win."""
+    tree: Callable[[], "GenreTree | None"] = lambda: None
+    """Gives the genre tree with the user's additions. Most imports need none."""
     skipped: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     method: str | None = None

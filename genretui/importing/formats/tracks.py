@@ -34,7 +34,8 @@ def entries_of(tracks: Iterable[Track], context: ImportContext) -> Iterator[Entr
             places.setdefault(credit, place)
 
     artists = artists_of(places, context.artists)
-    tidy = cache(genres_in)
+    tree = context.tree()
+    tidy = cache(partial(genres_in, tree=tree))
     entries: dict[str, Entry] = {}
     tags: defaultdict[str, Counter[Tags]] = defaultdict(Counter)
     for (credits, cells), count in counts.items():
@@ -47,7 +48,7 @@ def entries_of(tracks: Iterable[Track], context: ImportContext) -> Iterator[Entr
             artist = artist_key(artists[credit])
             entries.setdefault(artist, Entry(places[credit], artists[credit]))
             tags[artist][cells] += count
-    for artist, genres in genres_by_artist(tags, context.genres).items():
+    for artist, genres in genres_by_artist(tags, context.genres, tree).items():
         entries[artist].genres = genres
         yield entries[artist]
 
