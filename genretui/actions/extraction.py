@@ -63,10 +63,10 @@ def _extract_batch(
 
 
 def _result(file: str, page: Extraction, blocks: bool) -> ExtractedFile:
-    from genretui.extract.measures import measured_blocks
-
     if page.error:
         return ExtractedFile(file, error=f"Cannot read {file}: {page.error}.")
-    return ExtractedFile(
-        file, page.title, page.text, blocks=measured_blocks(page) if blocks else ()
-    )
+    if not blocks:
+        return ExtractedFile(file, page.title, page.text)
+    from genretui.extract.measures import measured_blocks
+
+    return ExtractedFile(file, page.title, page.text, blocks=measured_blocks(page))

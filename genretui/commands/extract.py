@@ -6,7 +6,6 @@ from dataclasses import asdict
 
 import click
 
-from genretui.actions import edits
 from genretui.actions.extraction import ExtractedFile, extract_files
 from genretui.commands.common import (
     json_option,
@@ -86,4 +85,6 @@ def set_method(name: str | None) -> None:
     if name is None:
         click.echo(library.method)
     else:
+        from genretui.actions import edits
+
         say(edits.set_method(library, name))

@@ -91,7 +91,7 @@ def _by_scores(page: ParsedPage, scores: _Scores) -> Array:
 def _comment_threads(outline: Outline) -> list[Element]:
     threads = {
         number
-        for number, (_, id_, classes) in enumerate(outline.labels[0])
+        for number, (_, _, id_, classes) in enumerate(outline.labels[0])
         if ("comment" in classes or "comment" in id_) and _COMMENTS.search(f"{classes} {id_}")
     }
     return [outline.elements[place] for place in outline.labelled(threads)]

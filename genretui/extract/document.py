@@ -9,7 +9,7 @@ import turbohtml
 from turbohtml import Document, Element, PlainText, Text
 
 from genretui.core.errors import UnreadablePageError
-from genretui.core.limits import MAX_PAGE_BLOCKS, MAX_PAGE_ELEMENTS, MAX_PAGE_TAGS, MIB
+from genretui.core.limits import MAX_PAGE_BLOCKS, MAX_PAGE_ELEMENTS, MAX_PAGE_TAGS
 from genretui.extract.mediawiki import is_wiki, wiki_parts
 from genretui.extract.outline import Outline, outline_of
 
@@ -48,7 +48,8 @@ _SHOWN_LATER = "[role=tabpanel], [role=region], [hidden=until-found], div[hidden
 _SELF_CLOSED = re.compile(r"<(script|style|title|iframe|textarea)\b[^<>]*/>")
 _SHORT = 200  # Characters.
 _SMALL_PAGE = 200_000  # Characters. No page this small is worth checking against the limits.
-_HEAVY_PAGE = 10**10  # Tags x characters, which bounds what the parser can copy.
+_TAG_LENGTH = 3  # At least.
+_CHEAP_TO_READ = 10**10  # Elements x characters, which bounds the attributes that were copied.
 _COPIED_TAGS = "a b big code em font i nobr s small strike strong tt u"
 _ATTRIBUTES_READ = ("class", "id", "style", "role", "itemprop", "href")
 
@@ -69,22 +70,25 @@ class ParsedPage:
 
 def parse_html(html: str) -> Document:
     """Raises `UnreadablePageError` for a page whose tree would take too much memory or time."""
-    if len(html) <= _SMALL_PAGE:
-        return turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
-    tags = html.count("<")
-    if tags > MAX_PAGE_TAGS:
-        raise UnreadablePageError(f"it has more than {MAX_PAGE_TAGS:,} tags")
-    if len(html) > MIB:  # The parser drops each NUL, but keeps a 48-byte record of the error.
-        html = html.replace("\0", "")
+    if len(html) > _TAG_LENGTH * MAX_PAGE_TAGS:
+        if html.count("<") > MAX_PAGE_TAGS:
+            raise UnreadablePageError(f"it has more than {MAX_PAGE_TAGS:,} tags")
+        html = html.replace("\0", "")  # The parser drops each NUL, but keeps 48 bytes about it.
     document = turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
-    if tags * len(html) > _HEAVY_PAGE:
+    if len(html) > _SMALL_PAGE:
         _check_copies(document, len(html))
     return document
 
 
 def _check_copies(document: Document, size: int) -> None:
     """The parser copies up to 16 unclosed tags, such as <b>, into each later paragraph."""
-    if next(islice(document.iter_elements(), MAX_PAGE_ELEMENTS, None), None):
+
+    def has_more_than(count: int) -> bool:
+        return next(islice(document.iter_elements(), count, None), None) is not None
+
+    if not has_more_than(min(_CHEAP_TO_READ // size, MAX_PAGE_ELEMENTS)):
+        return
+    if has_more_than(MAX_PAGE_ELEMENTS):
         raise UnreadablePageError(f"it has more than {MAX_PAGE_ELEMENTS:,} elements")
     copied = 0
     for element in document.iter_elements(_COPIED_TAGS.split()):

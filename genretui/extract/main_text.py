@@ -10,9 +10,7 @@ from genretui.core.pages import HTML_TYPES, Extraction, doc_type_of
 from genretui.core.settings import METHODS, checked_choice
 from genretui.extract.decoding import decode
 from genretui.extract.document import ParsedPage, parse
-from genretui.extract.fusion import by_fusion
-from genretui.extract.outline import HEADINGS, Outline
-from genretui.extract.shallow import by_density, by_words
+from genretui.extract.outline import HEADINGS
 
 Saved = tuple[bytes, str]
 """A body and its Content-Type."""
@@ -73,14 +71,6 @@ def _from_html(page: ParsedPage, kept: Verdicts) -> Extraction:
     return Extraction(page.title, page.outline.texts, kept, page.outline.links, headings)
 
 
-_PLAIN_METHODS: dict[str, Callable[[Outline], list[bool]]] = {
-    "all": lambda outline: [True] * len(outline.texts),
-    "fusion": by_fusion,
-    "density": by_density,
-    "words": by_words,
-}
-
-
 @contextmanager
 def _chooser(method: str) -> Iterator[Chooser]:
     if method == "auto":
@@ -99,5 +89,11 @@ def _chooser(method: str) -> Iterator[Chooser]:
 
         with Browser() as browser:
             yield lambda pages: list(map(by_browser, pages))
+    elif method == "all":
+        yield lambda pages: [[True] * len(page.outline.texts) for page in pages]
     else:
-        yield lambda pages: [_PLAIN_METHODS[method](page.outline) for page in pages]
+        from genretui.extract.fusion import by_fusion
+        from genretui.extract.shallow import by_density, by_words
+
+        by_method = {"fusion": by_fusion, "density": by_density, "words": by_words}[method]
+        yield lambda pages: [by_method(page.outline) for page in pages]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress, count, repeat
-from typing import Any
+from typing import cast
 
 from turbohtml import Element, Node, Text
 
@@ -28,6 +28,7 @@ _BLANK = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\xad\u200b\u20
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_LONGEST_NAME = 200  # Characters of an id or role that are kept.
 _TYPEFACES = ("b", "em", "font", "i", "strong", "u")
 _LANDMARKS = frozenset({*HEADINGS, "article", "blockquote", "ol", "ul"})
 
@@ -46,8 +47,8 @@ _TAGS = {
 }
 _KINDS = {tag: kind for kind, tags in _TAGS.items() for tag in tags.split()}
 
-Label = tuple[str, Any, Any]
-"""An element's tag, id and class."""
+Label = tuple[str, str, str, str]
+"""An element's tag, role, id and class."""
 
 
 @dataclass
@@ -74,9 +75,17 @@ class Outline:
     def labels(self) -> tuple[list[Label], list[int]]:
         """The distinct labels, and the number of each element's. Many elements share one."""
         numbers: defaultdict[Label, int] = defaultdict(count().__next__)
-        ids = map(Element.attr, self.elements, repeat("id"), repeat(""))
+        roles, ids = [""] * len(self.elements), [""] * len(self.elements)
+        body = self.elements[-1]
+        # Few elements have these, so one search is quicker than asking each.
+        for element in (body, *body.select("[id], [role], [itemprop]")):
+            if (place := self.places.get(element)) is not None:
+                ids[place] = (element.attr("id") or "")[:_LONGEST_NAME]
+                role = f"{element.attr('role', '')} {element.attr('itemprop', '')}".strip()
+                roles[place] = role[:_LONGEST_NAME]
         classes = map(Element.attr, self.elements, repeat("class"), repeat(""))
-        numbered = list(map(numbers.__getitem__, zip(self.tags, ids, classes, strict=True)))
+        labels = cast(Iterator[Label], zip(self.tags, roles, ids, classes, strict=True))
+        numbered = list(map(numbers.__getitem__, labels))
         return list(numbers), numbered
 
     def labelled(self, numbers: Set[int]) -> list[int]:

@@ -77,7 +77,7 @@ def _captions(outline: Outline, kept: Array) -> list[int]:
     found: set[int] = set()
     labels = enumerate(outline.labels[0])
     captions = {
-        number for number, (tag, _, classes) in labels if _is_caption(f"{tag} {classes}".lower())
+        number for number, (tag, _, _, classes) in labels if _is_caption(f"{tag} {classes}".lower())
     }
     for place in outline.labelled(captions):
         start, stop = outline.starts[place], outline.stops[place]

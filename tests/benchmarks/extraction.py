@@ -61,7 +61,7 @@ def main():
             measure("vips", [tenth_of(folder, scratch) for folder in folders], score)
         for place, name in enumerate(sets.SETS):
             ratio = median(peer[place] / ours[place] for peer, ours in rounds)
-            harness.verdict(f"auto against trafilatura on {name}", ratio, at_least=5)
+            harness.verdict(f"auto against trafilatura on {name}", ratio, at_least=6)
         pages = [page for folder in folders for page in folder.glob("*.html")]
         run = harness.run(*command("auto"), *pages)
         print(f"auto on all cores: {len(pages) / run.seconds:.0f} pages/s")

@@ -16,6 +16,7 @@ import numpy as np
 from genretui.extract.document import ParsedPage
 from genretui.extract.learned.characters import Array, Lines
 from genretui.extract.learned.features import Features
+from genretui.extract.outline import Label
 
 _TAGS = (
     "a address article aside b blockquote body button caption cite code dd details div dl dt em"
@@ -110,24 +111,14 @@ def graph_of(pages: Sequence[ParsedPage]) -> Graph:
 
 def _labels(pages: Sequence[ParsedPage]) -> tuple[Array, Array, Array]:
     """Each element's label; each label's tag, and the hashes of its class, id and role."""
-    tags: list[int] = []
-    names: list[str] = []
+    labels: list[Label] = []
     numbers = []
-    for page in pages:
-        outline = page.outline
-        labels, own_numbers = outline.labels
-        numbers.append(np.fromiter(own_numbers, np.intp) + len(tags))
-        first = len(tags)
-        tags += [_TAG_NUMBERS.get(tag, 0) for tag, _, _ in labels]
-        names += [f" {id_} {classes}"[:_LABEL_LENGTH] for _, id_, classes in labels]
-        # Few elements have a role, so each that does gets a label of its own.
-        for element in page.body.select("[role], [itemprop]"):
-            if (place := outline.places.get(element)) is not None:
-                label, numbers[-1][place] = first + own_numbers[place], len(tags)
-                role = f"{element.attr('role', '')} {element.attr('itemprop', '')}"
-                tags.append(tags[label])
-                names.append((role + names[label])[:_LABEL_LENGTH])
-    return np.concatenate(numbers), np.fromiter(tags, np.intp), Lines(names).names(_NAMES_READ)
+    for own_labels, own_numbers in (page.outline.labels for page in pages):
+        numbers.append(np.fromiter(own_numbers, np.intp) + len(labels))
+        labels += own_labels
+    tags = np.fromiter([_TAG_NUMBERS.get(label[0], 0) for label in labels], np.intp)
+    names = [f"{role} {id_} {classes}"[:_LABEL_LENGTH] for _, role, id_, classes in labels]
+    return np.concatenate(numbers), tags, Lines(names).names(_NAMES_READ)
 
 
 def _group_elements(starts: Array, stops: Array, count: int) -> tuple[Array, Array, Array]:
