@@ -13,10 +13,11 @@ import click
 from genretui.core.names import printable
 from genretui.core.progress import OnProgress, Progress, ignore
 from genretui.core.urls import masked
-from genretui.library.store import Library, default_library_path
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
+
+    from genretui.library.store import Library
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 force_option = click.option("--force", is_flag=True, help="Replace the file, whatever it holds.")
@@ -26,12 +27,16 @@ cluster_option = click.option(
 
 
 def library_path() -> Path:
+    from genretui.library.store import default_library_path
+
     named: Path | None = click.get_current_context().find_root().params["library"]
     return Path(os.path.expanduser(named)) if named else default_library_path()  # noqa: PTH111
 
 
-def open_library(*, create: bool = False) -> Library:
+def open_library(*, create: bool = False) -> "Library":
     """Closed when the command ends."""
+    from genretui.library.store import Library  # Which `extract --method` does without.
+
     return click.get_current_context().with_resource(Library(library_path(), create=create))
 
 

@@ -187,9 +187,10 @@ def folded_menus(body: Element, *, link_lists: bool) -> list[Element]:
             continue
         if not (_is_named_a_menu(element) or (link_lists and _is_mostly_links(element))):
             continue
-        text = element.to_text(_ONE_LINE_AN_ITEM)
+        lines = _lines_of(element)
+        text = " ".join(lines)
         # A menu whose end tag is missing swallows the article that follows it.
-        is_short = max(map(len, text.split("\n"))) <= _LONGEST_ITEM
+        is_short = max(map(len, lines), default=0) <= _LONGEST_ITEM
         if is_short and next(element.iter_elements(("article", "main", "h1")), None) is None:
             inner.update(element.iter_elements(_HOLDERS))
             element.clear()
@@ -198,6 +199,15 @@ def folded_menus(body: Element, *, link_lists: bool) -> list[Element]:
         elif len(text) > _LONGEST_MENU:  # Each of 500 nested holders could render it again.
             inner.update(element.iter_elements(_HOLDERS))
     return menus
+
+
+def _lines_of(menu: Element) -> list[str]:
+    """With no paragraph inside, short runs of text are its items, and need no laying out."""
+    if not menu.find("p"):
+        items = list(menu.stripped_strings)
+        if max(map(len, items), default=0) <= _LONGEST_ITEM:
+            return items
+    return menu.to_text(_ONE_LINE_AN_ITEM).split("\n")
 
 
 def _is_named_a_menu(element: Element) -> bool:

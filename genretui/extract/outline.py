@@ -47,6 +47,8 @@ _TAGS = {
 }
 _KINDS = {tag: kind for kind, tags in _TAGS.items() for tag in tags.split()}
 
+Span = tuple[Element, int, int]
+"""An element, with the start and stop of its blocks."""
 Label = tuple[str, str, str, str]
 """An element's tag, role, id and class."""
 
@@ -96,23 +98,22 @@ class Outline:
         """The place of the innermost element that starts with this block."""
         return self.starts.index(block) if block in self.starts else None
 
-    def spans(self, elements: Iterable[Element]) -> Iterator[tuple[Element, int, int]]:
+    def spans(self, elements: Iterable[Element]) -> Iterator[Span]:
         """Those of the elements that are listed, each with its start and stop."""
         for place in sorted({self.places[e] for e in elements if e in self.places}):
             yield self.elements[place], self.starts[place], self.stops[place]
 
     @cached_property
-    def _landmarks(self) -> list[tuple[str, int]]:
-        places = compress(count(), map(_LANDMARKS.__contains__, self.tags))
-        return [(self.tags[place], place) for place in places]
+    def _landmarks(self) -> dict[str, list[Span]]:
+        by_tag: dict[str, list[Span]] = {tag: [] for tag in _LANDMARKS}
+        for place in compress(count(), map(_LANDMARKS.__contains__, self.tags)):
+            span = self.elements[place], self.starts[place], self.stops[place]
+            by_tag[self.tags[place]].append(span)
+        return by_tag
 
-    def landmarks(self, *tags: str) -> list[tuple[Element, int, int]]:
-        """The spans of headings, articles, quotations or lists, which one pass finds for all."""
-        return [
-            (self.elements[place], self.starts[place], self.stops[place])
-            for tag, place in self._landmarks
-            if tag in tags
-        ]
+    def landmarks(self, *tags: str) -> list[Span]:
+        """The spans of headings, articles, quotations or lists, a tag at a time."""
+        return [span for tag in tags for span in self._landmarks[tag]]
 
     def within(self, elements: Iterable[Element]) -> list[bool]:
         """Whether each block lies in one of the elements."""
