@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from builtin_model.examples import (
+    SCORED_SETS,
     held_out,
     labelled_examples,
     lexicon_examples,
@@ -21,9 +22,9 @@ from genretui.engine.builtin.model import BuiltinModel
 CALIBRATION_PARTS = 13
 
 
-def write_weights(data, path, *, hold_out):
+def write_weights(data, path, *, hold_out, scored=SCORED_SETS):
     """Trains twice: the first model labels the unlabelled texts for the second."""
-    is_scored = held_out(data) if hold_out else lambda _: False
+    is_scored = held_out(data, scored) if hold_out else lambda _: False
     labelled = labelled_examples(data)
     unlabelled = [e for e in unlabelled_examples(data, labelled) if not is_scored(e.artist)]
     learning, calibrating = [], []

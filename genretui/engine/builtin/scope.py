@@ -27,8 +27,9 @@ toured concert concerts sound sounds beat beats bass producer debut duo trio roc
 soul folk country electronic conductor released genre chart charts rhythm dance"""
 PERFORMERS = "artist act group duo trio ensemble performer producer project outfit collective"
 
-# On encyclopedia articles about musicians, the 1st percentile of this share is about .02.
+# Over 99% of articles on musicians reach this share of words, and about 1% of other web pages.
 _LEAST_MUSIC = 0.012
+_PLENTY = 40  # Words.
 _LEAST_KNOWN = 0.35
 
 
@@ -56,6 +57,8 @@ class Scope:
         # A name in its own script is common in English text, and takes some tens of characters.
         in_english = (foreign <= english + 1) & (scan.foreign <= 3 * scan.lengths + 20 * english)
         in_english &= scan.lengths - unknown >= _LEAST_KNOWN * scan.lengths
-        about_music = music + np.minimum(maybe, 2 * music) / 2 > _LEAST_MUSIC * scan.lengths
+        # An actor's long article may have only a section on music.
+        enough = np.clip(_PLENTY, _LEAST_MUSIC * scan.lengths / 4, _LEAST_MUSIC * scan.lengths)
+        about_music = music + np.minimum(maybe, 2 * music) / 2 > enough
         applies: Bools = in_english & about_music
         return applies

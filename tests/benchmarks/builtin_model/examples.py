@@ -32,6 +32,9 @@ _RULES = {
     "Classical": r"classical|conductor|concert (pianist|violinist)|cellist|Symphony|Philharmonic"
     r"|\b1[678]\d\d\b.*\b1[678]\d\d\b.*(composer|organist)",
 }
+# Critics use these of any music.
+_PASSING_MENTIONS = 4 * ["pop,"] + 2 * ["rock,"]
+_PASSING_MENTIONS += ["punk,", "soul,", "folk,", "dance,", "noise,", "jazz,"]
 _NOT_BY_RULE = re.compile(r"jazz|rock|\bpop\b|Indian|Hindustani|Carnatic|Pakistani|Persian|folk")
 
 
@@ -62,9 +65,9 @@ def share_of(name, parts):
     return zlib.crc32(artist_id(name).encode()) % parts
 
 
-def held_out(data):
+def held_out(data, sets=SCORED_SETS):
     """Whether a benchmark scores an artist: one of a scored set, or of a fixed fifth of all."""
-    scored = {artist_id(row["artist"]) for name in SCORED_SETS for row in read_set(data, name)}
+    scored = {artist_id(row["artist"]) for name in sets for row in read_set(data, name)}
     return lambda name: artist_id(name) in scored or share_of(name, 5) == 0
 
 
@@ -155,16 +158,22 @@ def lexicon():
     return {genre: words.split() for genre, words in pairs}
 
 
-def lexicon_examples(examples, each=40):
-    """Mock reviews: a genre's words, some of other genres, and critics' prose about anyone."""
+def lexicon_examples(examples, each=100):
+    """Mock reviews: a genre's words and names, some of other genres, and prose about anyone."""
     chance, words = random.Random(0), lexicon()
     prose = [word for e in examples if e.view == "quotations" for word in e.text.split()]
+    neutral = words.pop("Any")
     anything = [word for own in words.values() for word in own]
     for genre in words:
         own = [word for above in TREE.ancestors(genre)[:3] for word in words.get(above, ())]
+        styles = [name for name in TREE.names if TREE.parents[name][:1] == (genre,)]
+        names = [f"{name.lower()}," for name in [genre] * (1 + len(styles)) + styles]
         for number in range(each * (2 if genre in TREE.families else 1)):
-            size = chance.choice([100, 300, 1000])
-            text = chance.choices(prose, k=size) + chance.choices(anything, k=size // 50)
-            text += chance.choices(words[genre] + own, k=5 + size // 25)
+            size = chance.choice([50, 50, 100, 100, 300, 300, 1000, 3000])
+            text = chance.choices(prose, k=size // 2) + chance.choices(neutral, k=size // 3)
+            text += chance.choices(anything, k=size // 40)
+            text += chance.choices(_PASSING_MENTIONS, k=round((size + 100) * chance.random() / 150))
+            text += chance.choices(names, k=round(size * chance.random() / 150))
+            text += chance.choices(words[genre] + own, k=3 + size // 35)
             chance.shuffle(text)
-            yield Example(f"{genre} {number}", " ".join(text), (genre,), 0.4, "lexicon", True)
+            yield Example(f"{genre} {number}", " ".join(text), (genre,), 0.25, "lexicon", True)

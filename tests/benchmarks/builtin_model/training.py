@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 from builtin_model.examples import TREE, artist_id, lexicon
+from scipy.optimize import minimize
 from scipy.sparse import csr_array, hstack, vstack
 from sklearn.linear_model import LogisticRegression, Ridge
 
@@ -12,7 +13,7 @@ from genretui.engine.builtin.features import Mentions, mention_contexts, word_ve
 from genretui.engine.builtin.model import STYLES, BuiltinModel
 from genretui.engine.builtin.scanning import Scanner, words_of
 from genretui.engine.builtin.scope import ENGLISH, FOREIGN, listed_words
-from genretui.engine.probability import sigmoid
+from genretui.engine.probability import sigmoid, softmax
 
 RANK = 108
 EPOCHS = 8
@@ -109,6 +110,12 @@ def fit_contexts(contexts, width, is_right, weights):
     return learned.astype(np.float16)
 
 
+def score_errors(shares, targets):
+    """The gradient of the genres' and the families' cross-entropies, with respect to the scores."""
+    wanted = (targets @ IN_FAMILY) / (shares @ IN_FAMILY + 1e-12)
+    return shares - targets + FAMILY_LOSS * shares * (1 - wanted[:, FAMILY_OF])
+
+
 def fit_embeddings(inputs, mentions, marks, weights, seed=0):
     """Minimises the cross-entropy of the genres and of their families, by Adagrad with dropout.
 
@@ -143,9 +150,7 @@ def fit_embeddings(inputs, mentions, marks, weights, seed=0):
             )
             shares = np.exp(scores - scores.max(axis=1, keepdims=True))
             shares /= shares.sum(axis=1, keepdims=True)
-            wanted = (targets[batch] @ IN_FAMILY) / (shares @ IN_FAMILY + 1e-12)
-            errors = shares - targets[batch] + FAMILY_LOSS * shares * (1 - wanted[:, FAMILY_OF])
-            errors *= weights[batch, None]
+            errors = weights[batch, None] * score_errors(shares, targets[batch])
             step(embeddings, squares[0], x.T @ (errors @ outputs), rate, used)
             step(own, squares[1], ABOVE_MARKS.T @ (errors.T @ vectors), rate / 5)
             step(biases, squares[2], errors.sum(axis=0), 0.1)
@@ -173,6 +178,36 @@ def self_labelled(model, examples):
         own = shares[row]
         genres = tuple(GENRES[n] for n in np.argsort(-own)[:4] if own[n] > 0.35 * own.max())
         yield replace(examples[row], genres=genres, weight=weight, is_guess=True)
+
+
+def rebalanced(model, examples):
+    """The arrays that set how far each part of the scores counts, refitted on other artists.
+
+    On their own training texts the embeddings look better than they are, and drown the mentions.
+    The ridge regression's part stays: it helps the choice of a family, but not the likelihood.
+    """
+    arrays, guesses = model.arrays, model.read(example.text for example in examples)
+    targets = label_marks(examples)
+    targets /= targets.sum(axis=1, keepdims=True)
+    weights = np.array([example.weight for example in examples], dtype=np.float32)[:, None]
+    outputs = arrays["genre_embeddings"].copy()
+    parts = [guesses.vectors[:, :RANK] @ outputs[:RANK], arrays["biases"] + 0 * targets]
+    parts += [each.toarray() for each in guesses.mentions.signals(model.above, model.in_family)]
+    parts = np.stack(parts).reshape(len(parts), -1)
+
+    def loss_and_slopes(scales):
+        shares = softmax((scales @ parts).reshape(targets.shape))
+        loss = -np.sum(weights * targets * np.log(shares))
+        loss -= FAMILY_LOSS * np.sum(weights * (targets @ IN_FAMILY) * np.log(shares @ IN_FAMILY))
+        return loss, parts @ (weights * score_errors(shares, targets)).ravel()
+
+    start = np.array([1, 1, *arrays["signal_weights"]], dtype=float)
+    fitted = minimize(loss_and_slopes, start, jac=True, method="L-BFGS-B", options={"maxiter": 25})
+    # These artists are few, so go only part of the way.
+    scales = (0.3 * start + 0.7 * fitted.x).astype(np.float32)
+    outputs[:RANK] *= scales[0]
+    biases = arrays["biases"] * scales[1]
+    return {"genre_embeddings": outputs, "biases": biases, "signal_weights": scales[2:]}
 
 
 def calibrations(model, examples):
@@ -243,4 +278,5 @@ def train(examples, calibration_examples):
         "biases": biases,
         "signal_weights": signal_weights,
     }
+    arrays |= rebalanced(BuiltinModel(arrays), calibration_examples)
     return arrays | calibrations(BuiltinModel(arrays), calibration_examples)
