@@ -1,9 +1,8 @@
 """The built-in model's weights, and what it reads in a library's artists."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -14,11 +13,9 @@ from genretui.analysis.caching import code_key, extraction_key, key_of
 from genretui.analysis.corpus import PageKeys
 from genretui.analysis.snapshot import Snapshot
 from genretui.core.errors import InputError
-from genretui.core.progress import Progress
 from genretui.engine.builtin.model import BuiltinModel, Guesses
 
 WEIGHTS = Path(__file__).parents[1] / "genres" / "weights.npz"
-_DOCUMENTS_AT_ONCE = 200
 
 # The newest guesses, by `guesses_key`. They depend on pages alone, so a new label keeps them.
 _newest: dict[str, tuple[list[PageKeys], Guesses]] = {}
@@ -61,7 +58,7 @@ def guess_library(snapshot: Snapshot) -> Guesses:
         row_of = {keys: row for row, keys in enumerate(held)}
         missing = [keys for keys in dict.fromkeys(wanted) if keys not in row_of]
         row_of.update((keys, row) for row, keys in enumerate(missing, len(held)))
-        fresh = guess_texts(document_texts(snapshot, missing, "Reading genres"))
+        fresh = guess_texts(snapshot.texts_of(missing, "Reading genres"))
         guesses = Guesses.stacked([guesses, fresh]).rows([row_of[keys] for keys in wanted])
         if missing and snapshot.corpus.is_whole:
             cache.put(key, [json_array(wanted), *guesses.as_arrays()])
@@ -75,13 +72,3 @@ def _load_guesses(cache: ArrayCache, key: str) -> tuple[list[PageKeys], Guesses]
         return [], guess_texts([])
     page_keys = list(map(tuple, array_json(arrays[0])))
     return page_keys, Guesses.from_arrays(builtin_model(), arrays[1:])
-
-
-def document_texts(snapshot: Snapshot, documents: Sequence[PageKeys], task: str) -> Iterator[str]:
-    """Each document's pages, joined."""
-    for start in range(0, len(documents), _DOCUMENTS_AT_ONCE):
-        batch = documents[start : start + _DOCUMENTS_AT_ONCE]
-        pages = iter(snapshot.page_texts.get([key for keys in batch for key in keys]))
-        for keys in batch:
-            yield "\n".join(page.text for page in islice(pages, len(keys)))
-        snapshot.corpus.on_progress(Progress(task, start + len(batch), len(documents)))

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from genretui.analysis import evaluation
-from genretui.analysis.builtin import document_texts
 from genretui.analysis.vocabulary import sorted_genres
 from genretui.core.artists import Document
 from genretui.core.errors import NotEnoughDataError, OptionError
@@ -90,7 +89,7 @@ def on_test_set(analysis: "Analysis", test: "Analysis", models: Sequence[str]) -
         _scored(training, model, "test set", documents, runner.test_outside(names, tokens, texts))
         for model in models
         for runner in [training.runner(model)]
-        for texts in [document_texts(theirs, [d.page_keys for d in documents], "Reading genres")]
+        for texts in [theirs.texts_of([d.page_keys for d in documents], "Reading genres")]
     ]
     if in_both:
         note = (

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from genretui.analysis.array_cache import ArrayCache, array_json, json_array
-from genretui.analysis.builtin import document_texts, guess_library, guesses_key
+from genretui.analysis.builtin import guess_library, guesses_key
 from genretui.analysis.caching import code_key, key_of
 from genretui.analysis.snapshot import Snapshot
 from genretui.core.results import SimilarArtist, SimilarArtists
@@ -123,7 +123,7 @@ def _index_arrays(snapshot: Snapshot) -> Arrays:
         w for w, idf in zip(model.vocabulary, model.arrays["idf"], strict=True) if idf < _COMMON_IDF
     }
     pages = [snapshot.documents[row].page_keys for row in rows.tolist()]
-    namings = count_namings(document_texts(snapshot, pages, "Finding names"), names, common)
+    namings = count_namings(snapshot.texts_of(pages, "Finding names"), names, common)
 
     own_names = TermCounts.from_counters(dict.fromkeys(tokens(name), 1) for name in names)
     with own_threads():

@@ -1,19 +1,21 @@
 """One state of a library under one set of settings, ready for the models."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
 from genretui.analysis.array_cache import ArrayCache
 from genretui.analysis.caching import code_key, key_of
-from genretui.analysis.corpus import Corpus, TokenCounts
+from genretui.analysis.corpus import Corpus, PageKeys, TokenCounts
 from genretui.analysis.texts import PageTexts
 from genretui.analysis.vocabulary import Prepared, prepare
 from genretui.core.errors import NotEnoughDataError, NotFoundError
 from genretui.core.names import artist_key, did_you_mean
+from genretui.core.progress import Progress
 from genretui.core.results import Skipped, UnreadablePage
 from genretui.core.settings import Settings
 from genretui.engine.model import Arrays, Bools, Dataset, Ints, Queries, Runtime
@@ -22,6 +24,7 @@ from genretui.text.matrix import TermCounts
 from genretui.text.options import Rewriter
 
 _KEPT_SHARED_WORK = 8
+_DOCUMENTS_AT_ONCE = 200
 
 
 class Snapshot:
@@ -147,6 +150,15 @@ class Snapshot:
     @cached_property
     def page_texts(self) -> PageTexts:
         return PageTexts(self.corpus.library, self.method)
+
+    def texts_of(self, documents: Sequence[PageKeys], task: str) -> Iterator[str]:
+        """Each document's pages, joined."""
+        for start in range(0, len(documents), _DOCUMENTS_AT_ONCE):
+            batch = documents[start : start + _DOCUMENTS_AT_ONCE]
+            pages = iter(self.page_texts.get([key for keys in batch for key in keys]))
+            for keys in batch:
+                yield "\n".join(page.text for page in islice(pages, len(keys)))
+            self.corpus.on_progress(Progress(task, start + len(batch), len(documents)))
 
     def pages_of(self, row: int) -> list[tuple[str, str]]:
         """The key and the name of each of a row's pages that the library still has."""

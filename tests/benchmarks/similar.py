@@ -1,15 +1,14 @@
 """`similar`: how well it finds artists that share listeners, and its time and memory at scale."""
 
 import json
-import os
 import statistics
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from auto_sets import held_out_weights
 from builtin_model.examples import read_set
 from harness import GENRETUI, parser, run, verdict
-from train_builtin import held_out_weights
 
 from genretui import api
 
@@ -65,8 +64,7 @@ if __name__ == "__main__":
     arguments = parser(__doc__)
     arguments.add_argument("--scale", type=float, default=1, help="of the large libraries' size")
     options = arguments.parse_args()
-    with TemporaryDirectory() as temporary:
-        os.environ["GENRETUI_WEIGHTS"] = str(held_out_weights(options.data, Path(temporary)))
+    with TemporaryDirectory() as temporary, held_out_weights(options.data):
         quality(options.data, Path(temporary))
         if options.scale:
             scale(options.data, Path(temporary), "people", int(25_000 * options.scale), 2048)

@@ -1,6 +1,5 @@
 """Train the built-in model, and write its weights."""
 
-import os
 from pathlib import Path
 
 import numpy as np
@@ -36,14 +35,6 @@ def write_weights(data, path, *, hold_out, scored=SCORED_SETS):
     first = BuiltinModel(train(learning, calibrating))
     learning += [view for example in self_labelled(first, unlabelled) for view in views(example)]
     np.savez(path, **train(learning, calibrating))
-
-
-def held_out_weights(data, folder):
-    """Those that `GENRETUI_WEIGHTS` names, or else new ones, which take over a minute to train."""
-    if named := os.environ.get("GENRETUI_WEIGHTS"):
-        return Path(named)
-    write_weights(data, folder / "held-out.npz", hold_out=True)
-    return folder / "held-out.npz"
 
 
 if __name__ == "__main__":

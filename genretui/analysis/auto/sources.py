@@ -10,7 +10,6 @@ from scipy.sparse import csr_array
 
 from genretui.analysis.builtin import (
     builtin_model,
-    document_texts,
     guess_library,
     guess_texts,
     guesses_key,
@@ -56,7 +55,7 @@ class Sources:
         if not (snapshot.settings.text.hide_genres or snapshot.settings.text.hide_names):
             return guess_library(snapshot)
         pages = [document.page_keys for document in snapshot.documents]
-        return self._guessed(snapshot.names, document_texts(snapshot, pages, "Reading genres"))
+        return self._guessed(snapshot.names, snapshot.texts_of(pages, "Reading genres"))
 
     def key(self, *, with_stated: bool) -> str:
         """Changes with all of these sources, and can be had without the counts."""
