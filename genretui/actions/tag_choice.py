@@ -52,7 +52,7 @@ class Chooser:
         from_files = {track.artist for track in tracks if self._labels.get(track.artist)}
         self.untrusted = from_files - self._set_by_user if settings.replace else set()
         """The artists whose labels are tags that are to be replaced."""
-        was_written = library.tracks.was_written()
+        self._was_written = was_written = library.tracks.was_written()
         albums: defaultdict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
         self._mbids: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for track in tracks:
@@ -137,7 +137,19 @@ class Chooser:
         return TagChange(track, Action.WRITE, answer.reason, answer)
 
     def _wants_genre(self, track: Track) -> bool:
-        return self._settings.replace or not self._tidy(track.genre.values)
+        if self._settings.replace or not self._tidy(track.genre.values):
+            return True
+        return self._is_overruled(track)
+
+    def _is_overruled(self, track: Track) -> bool:
+        """Whether it has a tag that genretui wrote, which the user's label has since denied."""
+        labels = self._labels.get(track.artist) if track.artist in self._set_by_user else None
+        if not labels or not self._was_written(track):
+            return False
+        answer, written = self._settled(track), self._tidy(track.genre.values)
+        return bool(answer and answer.usable) and not any(
+            self._tree.within(label, genre) for label in labels for genre in written
+        )
 
     def _is_written(self, genres: tuple[str, ...], track: Track) -> bool:
         if track.genre.main or not track.genre.legacy:

@@ -21,7 +21,7 @@ from mutagen.mp3 import MP3
 from mutagen.mp4 import MP4
 from mutagen.wave import WAVE
 
-from genretui.audio import chunks, id3, vorbis
+from genretui.audio import chunks, id3, resaving, vorbis
 from genretui.audio.reading import is_genre, items_of, load, plain_errors, tags_of
 from genretui.core.errors import AudioError
 from genretui.core.names import genre_key
@@ -30,8 +30,6 @@ from genretui.core.tracks import GenreFields, stamp_of
 CHANGED = "it has changed since it was read"
 _DRAFT = ".genretui-{}.tagging"
 _BLOCK = 1 << 20
-_ASF_FIRST_OBJECT = 30
-_ASF_FILE_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
 _V1_NUMBERS = {genre_key(name): str(number) for number, name in enumerate(TCON.GENRES)}
 
 
@@ -120,7 +118,7 @@ def _write_copy(file: BinaryIO, copy: BinaryIO, genre: Sequence[str] | GenreFiel
     else:
         _splice(file, copy, [])
         if isinstance(audio, MP4 | ASF):
-            _save_with_mutagen(copy, new.main)
+            resaving.change_genres(copy, new.main)
         else:
             vorbis.change_ogg(copy, new.main)
     copy.flush()
@@ -164,46 +162,6 @@ def _splice(file: BinaryIO, copy: BinaryIO, splices: list[chunks.Splice]) -> Non
         copy.write(new)
         file.seek(end)
     shutil.copyfileobj(file, copy, _BLOCK)
-
-
-def _save_with_mutagen(copy: BinaryIO, genres: Sequence[str]) -> None:
-    length = copy.tell()
-    audio = load(copy)
-    for key in {key for key, _ in items_of(audio) if is_genre(key)}:
-        del audio[key]
-    if genres:
-        audio["©gen" if isinstance(audio, MP4) else "WM/Genre"] = list(genres)
-    copy.seek(0)
-    audio.save(copy, padding=lambda room: room.padding if room.padding >= 0 else 1024)
-    growth = copy.seek(0, os.SEEK_END) - length
-    if growth and isinstance(audio, ASF):
-        _correct_stated_size(copy, growth)
-    elif growth and _is_fragmented(copy):
-        # mutagen moves the sound of such a file without correcting every fragment's offset.
-        raise AudioError("it is a fragmented MP4 with no room for the tag")
-
-
-def _correct_stated_size(file: BinaryIO, growth: int) -> None:
-    """A WMA states its own size, and players that find it wrong estimate the duration."""
-    start = file.seek(_ASF_FIRST_OBJECT)
-    while not (header := file.read(48)).startswith(_ASF_FILE_PROPERTIES):
-        if not (size := int.from_bytes(header[16:24], "little")):
-            return
-        start = file.seek(start + size)
-    if stated := int.from_bytes(header[40:], "little"):
-        file.seek(start + 40)
-        file.write((stated + growth).to_bytes(8, "little"))
-
-
-def _is_fragmented(file: BinaryIO) -> bool:
-    start = file.seek(0)
-    while (header := file.read(16)) and header[4:8] != b"moof":
-        size = int.from_bytes(header[:4])
-        size = int.from_bytes(header[8:]) if size == 1 else size
-        if size < 8:
-            return False
-        start = file.seek(start + size)
-    return bool(header)
 
 
 def _is_intact(old: Any, new: Any) -> bool:

@@ -250,3 +250,14 @@ def test_a_damaged_file_is_refused_or_tagged_and_never_raises_more(tmp_path, kin
             assert path.read_bytes() == data
         else:
             assert read_tags(path).genre.values == ("Pop",)
+
+
+def test_a_wrong_size_in_an_mp4_never_costs_sound(tmp_path):
+    path = make(tmp_path / "a.m4a", artist="Low")
+    data = bytearray(path.read_bytes())
+    at = data.index(b"free") - 4
+    data[at : at + 4] = (int.from_bytes(data[at : at + 4]) + 100).to_bytes(4)
+    path.write_bytes(data)
+    with pytest.raises(AudioError):
+        write_genre(path, ["Pop"])
+    assert path.read_bytes() == data

@@ -398,3 +398,13 @@ def test_a_musicbrainz_id_in_the_tags_settles_who_the_artist_is(music, wiki):
         make(music / "a.m4a", artist="Lantern", mbid=brainz.add("Lantern", "techno", "house"))
         row = rows(music, "--musicbrainz", brainz.url)["a.m4a"]
     assert (row["new"], row["basis"]) == (["Electronic"], "stated")
+
+
+def test_a_label_corrects_what_genretui_wrote_but_not_what_the_user_did(music):
+    guessed = make(music / "a.mp3", artist="Mara Voss", title="One")
+    tag(music, "--write")
+    by_hand = make(music / "b.mp3", artist="Mara Voss", title="Two", genre="Jazz")
+    run("add", "Mara Voss", "--genre", "Soul", "--relabel")
+    assert "Wrote the genre of 1 file" in tag(music, "--write").stderr
+    assert (genres_of(guessed), genres_of(by_hand)) == (["Soul"], ["Jazz"])
+    assert "Wrote the genre of 0 files" in tag(music, "--write").stderr
