@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,7 +13,7 @@ from genretui.analysis.builtin import guess_library, guesses_key
 from genretui.analysis.caching import code_key, key_of
 from genretui.analysis.snapshot import Snapshot
 from genretui.core.results import SimilarArtist, SimilarArtists
-from genretui.engine.builtin.model import Guesses
+from genretui.engine.builtin.model import BuiltinModel, Guesses
 from genretui.engine.likeness.naming import count_namings
 from genretui.engine.likeness.search import Likeness, Match
 from genretui.engine.likeness.views import embed, heaviest_terms, term_vectors, year_profiles
@@ -23,7 +24,8 @@ from genretui.text.tokens import tokens
 
 _SHOWN_TERMS, _SHOWN_STYLES = 4, 2
 _COMMON_IDF = 4.0  # A word in about one artist's text in fifty.
-_LIKELY = 0.3
+_DULL_IDF = 2.0  # One in seven.
+_LIKELY = 0.4
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Index:
     """Their rows in the snapshot."""
     likeness: Likeness
     terms: list[str]
+    """Empty where a term is too common to show."""
     styles: list[list[str]]
     """Each one's likely styles, and then its family."""
 
@@ -118,10 +121,7 @@ def _index_arrays(snapshot: Snapshot) -> Arrays:
         return [rows, *np.zeros((3, 0, 0)), rows, np.zeros(1, np.intp), json_array([[], []])]
     names, counts = [snapshot.names[row] for row in rows], counted.rows(rows)
     guesses = guess_library(snapshot).rows(rows)
-    model = guesses.model
-    common = {
-        w for w, idf in zip(model.vocabulary, model.arrays["idf"], strict=True) if idf < _COMMON_IDF
-    }
+    common = _commoner_than(guesses.model, _COMMON_IDF)
     pages = [snapshot.documents[row].page_keys for row in rows.tolist()]
     namings = count_namings(snapshot.texts_of(pages, "Finding names"), names, common)
 
@@ -133,7 +133,10 @@ def _index_arrays(snapshot: Snapshot) -> Arrays:
     del vectors
     used, places = np.unique(columns, return_inverse=True)
 
-    words = json_array([[counted.terms[column] for column in used], _likely_styles(guesses)])
+    # In a small library even "she" is rare, but it is no reason to give a listener.
+    dull = _commoner_than(guesses.model, _DULL_IDF)
+    terms = ["" if counted.terms[column] in dull else counted.terms[column] for column in used]
+    words = json_array([terms, _likely_styles(guesses)])
     return [
         rows,
         embeddings,
@@ -157,3 +160,7 @@ def _likely_styles(guesses: Guesses) -> list[list[str]]:
         [*(style for style, chance in styles if chance >= _LIKELY), family] if applies else []
         for styles, family, applies in zip(guesses.styles(), families, guesses.applies, strict=True)
     ]
+
+
+def _commoner_than(model: BuiltinModel, most_idf: float) -> set[str]:
+    return set(compress(model.vocabulary, (model.arrays["idf"] < most_idf).tolist()))
