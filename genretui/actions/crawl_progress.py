@@ -9,7 +9,7 @@ from genretui.core.pages import Origin, Outcome
 from genretui.core.settings import CrawlSettings
 from genretui.core.urls import masked
 from genretui.crawl.http.hosts import delay_for, host_of
-from genretui.crawl.jobs import Event, Finished, Job, Notice, Refreshed, Tried
+from genretui.crawl.jobs import Event, Finished, Job, LookedUp, Notice, Refreshed, Tried
 
 _RATE_WINDOW = 20.0
 """Seconds."""
@@ -26,7 +26,7 @@ class ProgressCounter:
         }
         self._queued = Counter(host_of(url) for job in jobs for url in job.given + job.stale)
         self._to_look_up = {job.artist_id for job in jobs if not job.held and not job.given}
-        self._done = 0
+        self._done = self._stated = 0
         self._samples = deque([(time.monotonic(), 0)])
         self._outcomes: Counter[Outcome] = Counter()
         self._visits: list[Visit] = []
@@ -41,6 +41,8 @@ class ProgressCounter:
         match event:
             case Notice():
                 self._count_notice(event)
+            case LookedUp() if artist is not None:
+                self._stated += bool(event.result.genres)
             case Finished():
                 self._steps_left.pop(event.job.artist_id)
                 self._to_look_up.discard(event.job.artist_id)
@@ -76,6 +78,7 @@ class ProgressCounter:
             pages=pages,
             notices=tuple(notices),
             refreshed=dict(self._refreshed),
+            stated=self._stated,
             problem=self._problem,
             stopped=stopped,
             offline=self._offline,

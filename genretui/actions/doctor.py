@@ -34,18 +34,20 @@ def check_sources(settings: CrawlSettings) -> list[Check]:
 
 def check_library(path: Path) -> Check:
     if not path.exists():
-        return Check("Library", str(path), True, "is not made yet; `add` or `import` makes it")
+        return Check("Library", str(path), True, "it is not made yet; `add` or `import` makes it")
     try:
         with Library(path) as library:
             faults = [fault for (fault,) in library.database.rows("PRAGMA quick_check(3)")]
             if faults != ["ok"] or library.database.rows("PRAGMA foreign_key_check"):
-                message = "is damaged. Restore a backup, or save what is left with `genretui dump`"
+                message = (
+                    "it is damaged. Restore a backup, or save what is left with `genretui dump`"
+                )
                 return Check("Library", str(path), False, message)
             artists = library.artists.all()
     except GenretuiError as error:
         return Check("Library", str(path), False, str(error).rstrip("."))
     counts = f"artists: {len(artists):,}, pages: {sum(artist.pages for artist in artists):,}"
-    return Check("Library", str(path), True, f"is sound ({counts})")
+    return Check("Library", str(path), True, f"it is sound ({counts})")
 
 
 async def _check_sources(settings: CrawlSettings) -> list[Check]:
@@ -61,6 +63,8 @@ async def _check_sources(settings: CrawlSettings) -> list[Check]:
 
 async def _check(source: Source) -> Check:
     try:
-        return Check(source.name, masked(source.url), True, f"answers, and {await source.check()}")
+        return Check(
+            source.name, masked(source.url), True, f"it answers, and {await source.check()}"
+        )
     except FetchError as error:
         return Check(source.name, masked(source.url), False, masked(error.reason))

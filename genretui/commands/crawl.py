@@ -143,7 +143,9 @@ def _as_json(library: Library, end: CrawlProgress) -> dict[str, object]:
 
 def _summarise(end: CrawlProgress) -> None:
     counts = _counts(end.outcomes, _OUTCOMES)
-    say(f"Pages: {counts}." if counts else "Nothing was fetched.")
+    say(f"Pages: {counts}." if counts else "No page was fetched.")
+    if end.stated:
+        say(f"MusicBrainz states genres for {end.stated:,} of the artists.")
     if end.refreshed:
         say(f"Stored pages: {_counts(end.refreshed, _REFRESHED)}.")
     if end.stopped:

@@ -31,7 +31,7 @@ def doctor(as_json: bool, settings: CrawlSettings) -> None:
         click.echo(version)
         for check in checks:
             click.echo(printable(f"{'ok  ' if check.ok else 'FAIL'}  {check.name}, {check.where}"))
-            click.echo(printable(f"      {'It ' * check.ok}{check.message}."))
+            click.echo(printable(f"      {check.message[0].upper()}{check.message[1:]}."))
         click.echo(printable(f"Bugs are logged in {log_path()}."))
     if not all(check.ok for check in checks):
         sys.exit(1)

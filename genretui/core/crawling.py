@@ -47,6 +47,8 @@ class CrawlProgress:
     """Since the last report, such as a host that asked for a pause."""
     refreshed: Mapping[str, int] = field(default_factory=dict)
     """Stored pages that were checked, by `UPDATED`, `UNCHANGED` and `KEPT_OLD`."""
+    stated: int = 0
+    """Artists for which a catalogue has stated genres."""
     problem: str | None = None
     """Why the crawl failed as a whole, with the cure: no name could be looked up."""
     stopped: bool = False
@@ -146,7 +148,7 @@ class LookupResult:
     """The URLs that the user had given."""
     musicbrainz_id: str | None = None
     works: str | None = None
-    """A digest of the titles in the user's files."""
+    """A digest of the titles in the user's files. Only a result from format 1 has none."""
 
     def to_json(self) -> str:
         return json.dumps(

@@ -51,9 +51,9 @@ class Works:
         return bool(self._albums)
 
     @property
-    def digest(self) -> str | None:
+    def digest(self) -> str:
         titles = "\n".join(sorted(self._albums | self._tracks))
-        return sha256(titles.encode(errors="replace")).hexdigest()[:12] if titles else None
+        return sha256(titles.encode(errors="replace")).hexdigest()[:12]
 
     def score(self, text: str) -> int:
         """Two for each album that the text names, and one for each track."""

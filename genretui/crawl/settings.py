@@ -56,6 +56,8 @@ def needs_looking_up(job: Job, settings: CrawlSettings) -> bool:
     result = job.lookups.get(settings.wiki)
     if not settings.pages or result is None:
         return False
+    if result.works is None and result.article != result.canonical:
+        return True  # Format 1 did not record whether a redirect led to another act.
     known_id = musicbrainz_id(job, settings) if settings.musicbrainz != OFF else None
     has_new_url = any(url.startswith(settings.wiki) for url in {*job.users_urls} - {*result.given})
     return has_new_url or known_id not in (None, result.musicbrainz_id)

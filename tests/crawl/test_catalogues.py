@@ -126,7 +126,7 @@ def test_a_name_that_the_wiki_lacks_is_searched_before_titles_are_guessed(
 def test_stated_genres_alone_are_a_find_and_can_be_dropped(library, brainz, go, tmp_path):
     record = brainz.page(brainz.add("Mara Voss", "fado", aliases=["La Voss"]))
     library.artists.add("La Voss")
-    go()
+    assert go().stated == 1
     assert (stated(library, "La Voss"), crawling.not_found(library)) == (["fado"], [])
     api.dump(library, tmp_path / "dump.jsonl")
     with api.library_from([tmp_path / "dump.jsonl"]) as restored:

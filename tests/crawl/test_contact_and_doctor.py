@@ -120,7 +120,6 @@ def test_doctor_asks_each_source_once(library, sources):
     ("place", "answer", "advice"),
     [
         (0, reply(status=403), "--contact"),
-        (0, reply(status=404), "/wiki/"),
         (0, reply("<p>Welcome to our shop for garden tools."), "not understood"),
         (1, reply(status=503), "503"),
         (1, reply("<p>Hello"), "check its URL"),
@@ -135,6 +134,11 @@ def test_doctor_says_what_is_wrong(sources, place, answer, advice):
     said = run(*command, status=1).stdout
     assert (said.count("FAIL"), len(servers[place].paths)) == (1, 1)
     assert advice in said.partition("FAIL")[2].splitlines()[1]
+
+
+def test_doctor_tells_a_small_wiki_from_a_wrong_prefix(site):
+    assert "not checked" in run("doctor", "--delay=0", "--wiki", site.wiki).stdout
+    assert "/wiki/" in run("doctor", "--delay=0", "--wiki", site.url, status=1).stdout
 
 
 def test_doctor_wants_a_contact_before_it_asks_wikipedia(site, wikipedia):
@@ -158,6 +162,4 @@ def test_a_password_is_in_no_notice_or_log(library, site):
     wiki, reports = site.wiki.replace("://", "://me:secret@"), []
     assert crawl(library, wiki=wiki, on_progress=reports.append).outcomes["kept"] == 2
     assert "me:***@" in reports[-1].notices[0]
-    assert (
-        "secret" not in str(reports) + run("doctor", "--wiki", wiki, "--delay=0", status=1).output
-    )
+    assert "secret" not in str(reports) + run("doctor", "--wiki", wiki, "--delay=0").output

@@ -7,7 +7,8 @@ import pytest
 
 from genretui import api
 from genretui.actions import crawling, edits
-from genretui.core.crawling import ReadAs
+from genretui.core.crawling import Choice, LookupResult, ReadAs
+from genretui.library.lookups import Lookups
 from tests.crawl.sites import band, crawl, hatnote, kept, link, links, meanings, reply, story
 from tests.helpers import run
 
@@ -311,3 +312,19 @@ def test_two_plain_words_may_be_one_unknown_act(library, site, more, is_doubtful
     site.article("Salt", band("Salt", more=more))
     assert article_of(library, site, "Salt & Smoke") == "Salt"
     assert bool(crawling.read_as(library)) is is_doubtful
+
+
+def test_what_format_1_left_is_looked_at_again(library, site):
+    site.article("Bo Reed", band("Quillfire"), canonical="Quillfire")
+    site.article("Low", band("Low"))
+    library.artists.add("Bo Reed")
+    crawl(library, wiki=site.wiki, pages=1)
+    old = {
+        "Bo Reed": LookupResult(f"{site.wiki}Bo_Reed", f"{site.wiki}Quillfire"),
+        "Low": LookupResult(choices=(Choice("a", "Low", ""), Choice("b", "Low (rapper)", ""))),
+    }
+    for name, result in old.items():
+        Lookups(library.database).put(library.artists.add(name), site.wiki, result)
+    crawl(library, wiki=site.wiki, pages=1)
+    assert [other.title for other in crawling.read_as(library)] == ["Quillfire"]
+    assert (kept(library, "Low"), crawling.ambiguities(library)) == ({f"{site.wiki}Low"}, [])

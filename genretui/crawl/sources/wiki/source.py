@@ -46,6 +46,8 @@ class _WikiSource:
     async def check(self) -> str:
         fetched = await self._context.fetcher.page(self._wiki.url_of(WELL_KNOWN_ARTIST))
         if fetched.page.status == 404:
+            if self.url.endswith("/wiki/") and not is_wikipedia(self.url):  # It may be a small one.
+                return f"has no article on {WELL_KNOWN_ARTIST}, so its HTML was not checked"
             reason = (
                 f"it has no article on {WELL_KNOWN_ARTIST}. If it should, check that --wiki is the "
                 "part of an article's URL before the title, which often ends in /wiki/"
@@ -176,6 +178,8 @@ class WikiByName(_WikiSource):
         if given := await self._given(inquiry):
             return await self._settle_on_given(inquiry, given)
         if inquiry.is_settled or (stored and await self._recall(inquiry, stored)):
+            if stored and stored.works is None and inquiry.article:  # From format 1.
+                return await self._settle(inquiry, inquiry.article)
             return stored
         if inquiry.awaits_record:
             search = self._search_for(inquiry.job.name, inquiry)
