@@ -184,9 +184,14 @@ class GenreApp(OrderlyApp[Next]):
         return key_name(binding.key)
 
     def refresh_css(self, animate: bool = True) -> None:
+        """Text is drawn again once the palette has the new theme's colours."""
         super().refresh_css(animate)
-        for screen in self.screen_stack[:1]:
-            screen.query_one(Palette).load()
+        for screen in self.screen_stack:
+            for palette in screen.query(Palette):
+                palette.load()
+            for widget in screen.query("*"):
+                widget.notify_style_update()
+                widget.refresh()
 
     def _remember_theme(self, theme: str) -> None:
         self.preferences.theme = theme

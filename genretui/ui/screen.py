@@ -221,8 +221,11 @@ class MainScreen(Screen[None]):
         wide_list = self.app.artists.mostly_unlabelled
         if panes < len(Place):
             return "1fr" if panes == 1 or wide_list else "9fr 11fr", "1fr"
-        listed = max(38, min(width * (42 if wide_list else 30) // 100, width - _BESIDE_LIST, 90))
+        wanted = max(width * (42 if wide_list else 30) // 100, self.app.artists.label_width + 25)
+        listed = max(38, min(wanted, width - _BESIDE_LIST, 90))
         upper = min(17, height // 2 - 1)
+        if self.pane.PLACE is Place.LOWER:  # A matrix or a map needs the height more.
+            upper = min(upper, max(10, height - 33))
         resting = self.app.crawler.phase is Phase.IDLE and self.pane.PLACE is not Place.CORNER
         return f"{listed} 1fr", f"{upper} 1fr {3 if resting else min(12, height - upper - 7)}"
 

@@ -42,7 +42,7 @@ async def take_pictures(path, site):
         app.artists.select("Pixies")  # So that the list scrolls a little past Nirvana.
         await user.sees("Neighbours of Pixies")
         app.artists.select("Nirvana")
-        await save("app.svg", "Neighbours of Nirvana", "Styles", "Why ")
+        await save("app.svg", "Neighbours of Nirvana", "Styles", "Why Alt")
         user.press("V")
         await save("review.svg", "│ 1  ")
         user.press("escape")

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from rich.cells import cell_len
@@ -121,6 +122,19 @@ async def test_outside_text_stays_text(tmp_path):
         user.app.clear_notifications()
         await user.pilot.resize_terminal(27, 24)
         await user.until(lambda: JAPANESE in "".join(filter(str.isalpha, user.text)), "all of it")
+
+
+async def test_switching_the_theme_leaves_no_colour_of_the_old_one(band):
+    pictures = []
+    for theme, keys in (("genretui-dark", "5T"), ("genretui-light", "5")):
+        async with using(band, theme=theme) as user:
+            await user.until(lambda: user.app.evaluator.runs)
+            await user.pilot.press(*keys)
+            await user.sees("✓ kept")
+            await user.until(lambda: user.app.theme == "genretui-light")
+            await user.pilot.pause(0.5)
+            pictures.append(set(re.findall(r"fill: (#\w+)", user.app.export_screenshot())))
+    assert pictures[0] == pictures[1]
 
 
 async def test_the_room_goes_to_what_the_library_has(tmp_path):

@@ -96,7 +96,9 @@ class AcceptAll(Form):
             model, threshold = self.app.models.chosen, _THRESHOLD.parse(self.values["threshold"])
             self._count(threshold)
             self.note(span("Measuring how often such answers are right…", "muted"))
-            found = await self.app.models.ask(lambda x: x.reliability(model, threshold))
+            found = await self.app.models.ask(
+                lambda x: x.reliability(model, threshold), urgent=True
+            )
             self.note(span(sentences.reliability(found)))
         except GenretuiError as error:
             self.note(span(str(error), "warning"))

@@ -39,7 +39,9 @@ class ExplanationView(Viewer):
         self._explanation = None
         self.reader.say(hint("Working…"))
         try:
-            self._explanation = await self.app.models.ask(lambda x: x.explain(artist, model))
+            self._explanation = await self.app.models.ask(
+                lambda x: x.explain(artist, model), urgent=True
+            )
         except GenretuiError as error:
             self.reader.say(span(str(error), "warning"))
         else:

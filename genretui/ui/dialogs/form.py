@@ -19,7 +19,7 @@ from genretui.core.names import printable, search_key
 from genretui.ui.dialogs.dialog import Confirmation, Dialog
 from genretui.ui.keys import Bindings, key
 from genretui.ui.state.tasks import spawn
-from genretui.ui.widgets.text import span
+from genretui.ui.widgets.text import hint, line, span
 
 Values = Mapping[str, str]
 Submit = Callable[[Values], Dialog | Awaitable[None] | None]
@@ -86,7 +86,7 @@ class _FirstCompletion(Suggester):
 
 class Chooser(Select[str], inherit_bindings=False):
     BINDINGS: ClassVar[Bindings] = [
-        key("space", "show_overlay", "List the choices; typing then finds one", "Choices"),
+        key("space", "show_overlay", "List the choices; typing then finds one"),
         key("right,l", "turn(1)", "The next choice"),
         key("left,h", "turn(-1)", "The choice before"),
     ]
@@ -162,7 +162,8 @@ class Form(Dialog):
         """Called when any value changes."""
 
     def note(self, text: Text) -> None:
-        self._note.update(text)
+        height = self._note.styles.height
+        self._note.update(text, layout=height is None or height.is_auto)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Enter belongs to a list of choices while that is open."""
@@ -186,7 +187,8 @@ class Form(Dialog):
             start = max(map(shared.rfind, (os.sep, "/", ";"))) + 1
             self.note(span("  ".join(each[start:].strip() for each in found[:30]), "primary"))
         elif isinstance(editor, Entry | Chooser):
-            self.note(span(editor.field.hint, "muted"))
+            keys = hint(" `space` lists the choices.") if isinstance(editor, Chooser) else ""
+            self.note(line(span(editor.field.hint, "muted"), keys))
 
     def action_complete(self) -> None:
         if not (isinstance(self.focused, Entry) and self.focused.complete()):

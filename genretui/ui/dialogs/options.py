@@ -58,6 +58,8 @@ def field_for(option: Option, typed: str, default: object = None) -> Field:
 class OptionsForm(Form):
     BINDINGS: ClassVar[Bindings] = [key("ctrl+r", "reset", "Back to the defaults", "Defaults")]
 
+    _defaults_for: object = None
+
     def fields(
         self, options: Iterable[Option], section: str = "", defaults: Mapping[str, object] = {}
     ) -> list[Field]:
@@ -74,6 +76,9 @@ class OptionsForm(Form):
         """They depend on the model and on each other, so a worker says what they come to."""
         with suppress(OptionError):
             options = TrainOptions().parsed(self.values)
+            if self._defaults_for == (model, options):
+                return
+            self._defaults_for = model, options
 
             async def show() -> None:
                 job = partial(training_defaults, model=model, options=options)

@@ -110,7 +110,7 @@ class Review(Dialog):
         seen = list(self._seen)
         try:
             self._queue = await self.app.models.ask(
-                lambda analysis: analysis.review_queue(_AHEAD, seen)
+                lambda analysis: analysis.review_queue(_AHEAD, seen), urgent=True
             )
             self._card.message = hint("No artist with a page is left to review.")
         except GenretuiError as error:

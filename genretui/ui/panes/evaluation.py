@@ -57,8 +57,8 @@ class EvaluationPane(Pane):
     def reload(self) -> None:
         evaluator, names = self._evaluator, self._models.names
         self._basis.display = self._table.display = bool(evaluator.scores)
-        if (basis := self._basis_text()) != self._basis.content:
-            self._basis.update(basis)
+        basis = self._basis_text()
+        self._basis.update(basis, layout=basis != self._basis.content)
         titles = ["model", "accuracy", "95% CI", "macro-F1", "protocol"]
         if self._models.settings.multi_label:
             titles[1:3] = "micro-F1", "all genres right"

@@ -7,7 +7,6 @@ import asyncio
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
-from time import monotonic
 from typing import ClassVar
 
 from rich.cells import cell_len
@@ -39,7 +38,6 @@ _BLANK_SECONDS = 0.15
 """How long the last artist's neighbours stay, so that the pane does not flicker."""
 _REST_SECONDS = 0.2
 """How long the cursor rests before the model is asked for its reasons."""
-_SLOW_SECONDS = 2
 
 
 class NeighboursPane(ListPane):
@@ -62,7 +60,6 @@ class NeighboursPane(ListPane):
         self._why: Explanation | None = None
         self._asked: object = None
         self._explained: object = None
-        self._slow_to_explain: set[str] = set()
         self._genre_width = 0
 
     def signals(self) -> Iterable[Signal[None]]:
@@ -95,7 +92,13 @@ class NeighboursPane(ListPane):
         if self._asked != (query, service.refreshes):
             self._asked = query, service.refreshes
             spawn(self, partial(self._find, query), replacing="neighbours")
-        if self._explained != (answer := self.artists.answer_for(artist)):
+        # To explain a labelled artist's answer afresh would take a whole evaluation.
+        answer = (
+            None
+            if artist.genres and self.app.evaluator.out_of_date
+            else self.artists.answer_for(artist)
+        )
+        if self._explained != answer:
             self._explained = answer
             spawn(self, partial(self._explain, artist.name), replacing="why")
 
@@ -125,14 +128,11 @@ class NeighboursPane(ListPane):
 
     async def _explain(self, name: str) -> None:
         await asyncio.sleep(_REST_SECONDS)
-        model, started = self.app.models.chosen, monotonic()
-        if self._explained and model not in self._slow_to_explain:
-            queued = self.app.evaluator.running
+        model = self.app.models.chosen
+        if self._explained:
             with suppress(GenretuiError):
                 self._why = await self.app.models.ask(lambda x: x.explain(name, model))
                 self.redraw()
-            if not queued and monotonic() - started > _SLOW_SECONDS:
-                self._slow_to_explain.add(model)
 
     @property
     def _neighbours(self) -> tuple[Neighbour, ...]:
@@ -206,6 +206,12 @@ class NeighboursPane(ListPane):
         if answer is None:
             return Text()
         basis = span(f"From {BASES[answer.basis]}" if answer.basis in BASES else "", "muted")
+        if artist.genres:  # Its evaluated answer is on the line above, and used no stated genres.
+            evaluated = self.artists.answer_for(artist)
+            differs = evaluated and evaluated.predicted != answer.predicted and answer.stated
+            basis = span(
+                f"With stated genres: {', '.join(answer.predicted)}" * bool(differs), "muted"
+            )
         styles = (
             line(("Styles ", "muted"), span(", ".join(answer.styles))) if answer.styles else Text()
         )

@@ -151,6 +151,7 @@ class TablePane(Pane):
         self._head.update(head := self.head())
         self._head.display = bool(head)
         self._foot.update(self.foot(), layout=False)
+        self._foot.display = type(self).foot is not TablePane.foot
 
     def on_resize(self) -> None:
         self.invalidate()

@@ -86,12 +86,19 @@ class Models:
         old = self.chosen if self.chosen in movable else movable[-1]
         return [knn if model == old else model for model in self.names]
 
-    async def ask(self, question: Callable[["Analysis"], Result]) -> Result:
-        """Of the state of the library that the answers come from."""
+    async def ask(
+        self, question: Callable[["Analysis"], Result], *, urgent: bool = False
+    ) -> Result:
+        """Of the state of the library that the answers come from.
+
+        A question that the user is waiting for is `urgent`, and the evaluation makes way for it.
+        """
         settings = self.settings
         await self.pages_read.wait()
         return await self.worker.run(
-            lambda context: question(context.analysis(settings)), interruptible=True
+            lambda context: question(context.analysis(settings)),
+            interruptible=True,
+            urgent=urgent,
         )
 
     def predict(self, *, urgent: bool) -> None:

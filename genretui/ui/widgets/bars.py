@@ -7,6 +7,8 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.screen import Screen
 from textual.widgets import Footer
 
 from genretui.core.imports import counted
@@ -26,6 +28,14 @@ class KeyFooter(Footer):
 
     def __init__(self) -> None:
         super().__init__(show_command_palette=False, compact=True)
+        self._bindings_shown: list[Binding] = []
+
+    def bindings_changed(self, screen: Screen[Any]) -> None:
+        """Each move of the focus says so, and composing again repaints the whole screen."""
+        shown = [each.binding for each in screen.active_bindings.values() if each.binding.show]
+        if shown != self._bindings_shown and screen.app.app_focus:
+            self._bindings_shown = shown
+            super().bindings_changed(screen)
 
     def compose(self) -> ComposeResult:
         keys: list[Any] = list(super().compose())

@@ -70,8 +70,12 @@ class Canvas(ScrollView, inherit_bindings=False, can_focus=False):
             for parts in console.render_lines(renderable, options, pad=False)
         ]
 
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._drawn_for = None
+
     def render_lines(self, crop: Region) -> list[Strip]:
-        if (conditions := (self.size, self.app.theme, self.rich_style)) != self._drawn_for:
+        if (conditions := (self.size, self.rich_style)) != self._drawn_for:
             self._drawn_for, self._strips_by_content = conditions, {}
             self._draw_strips()
         return super().render_lines(crop)
