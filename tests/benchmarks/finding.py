@@ -141,12 +141,13 @@ def main():
     with ExitStack() as servers:
         wiki, press, brainz, wikidata = (servers.enter_context(Site()) for _ in range(4))
         web = Web(wiki, press, MusicBrainz(brainz), Wikidata(wikidata))
-        verdicts, requests = crawl(web, "tagged files")
-        verdict("right with no question", verdicts["right"] / ARTISTS * 100, at_least=95, unit="%")
-        verdict("given another artist's", verdicts["another's"], at_most=0, unit="")
-        verdict("requests for an artist's article", requests, at_most=2, unit="")
-        # In these, nothing tells some artists from the better-known musician of their name.
-        crawl(web, "tagged files, a tenth with unlisted albums", unlisted=0.1)
+        for what, unlisted in [("tagged files", 0), ("a tenth with unlisted albums", 0.1)]:
+            verdicts, requests = crawl(web, what, unlisted=unlisted)
+            right = verdicts["right"] / ARTISTS * 100
+            verdict("right with no question", right, at_least=95, unit="%")
+            verdict("given another artist's", verdicts["another's"], at_most=0, unit="")
+            verdict("requests for an artist's article", requests, at_most=2, unit="")
+        # A bare name means the best-known musician who has it, so here the lesser ones are lost.
         crawl(web, "names alone", with_files=False)
 
 

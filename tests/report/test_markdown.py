@@ -95,8 +95,9 @@ def test_the_command_in_the_report_repeats_it(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     make_library(os.environ["GENRETUI_LIBRARY"], topical_rows(20)).close()
     options = "--model knn3,softmax --stem porter --min-df 2 --folds 4 --hide-genres --epochs 9"
-    run("export", "first.md", *options.split())
-    first = Path("first.md").read_text(encoding="utf-8")
+    Path("first").mkdir()
+    run("export", "first/report.md", *options.split())
+    first = Path("first/report.md").read_text(encoding="utf-8")
     run(*shlex.split(first.splitlines()[-2])[1:])
     assert Path("report.md").read_text(encoding="utf-8") == first
 
