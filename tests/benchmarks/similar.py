@@ -35,13 +35,15 @@ def quality(data, folder):
         path = library_of(folder, name, texts)
         answers = json.loads(run(GENRETUI, "--library", path, "similar", "--json").stdout)
         found = {each["artist"]: [other["artist"] for other in each["similar"]] for each in answers}
-        if words:
-            print(
-                f"      {name}: {precision(rows, found, 5):.3f} / {precision(rows, found, 10):.3f}"
-            )
-        else:
-            verdict(f"P@5, {name}", precision(rows, found, 5), at_least=0.30, unit="")
-            verdict(f"P@10, {name}", precision(rows, found, 10), at_least=0.35, unit="")
+        with api.Library(path) as library:
+            analysis = api.Analysis(library)
+            nearest = {each: analysis.neighbours(each, 10).neighbours for each in found}
+        cosine = {each: [other.artist for other in own] for each, own in nearest.items()}
+        for way, lists in ("ntc.ntc", cosine), ("similar", found):
+            print(f"      {name}, {way}:", *(f"{precision(rows, lists, k):.3f}" for k in (5, 10)))
+        if not words:
+            verdict("P@5", precision(rows, found, 5), at_least=0.30, unit="")
+            verdict("P@10", precision(rows, found, 10), at_least=0.35, unit="")
 
 
 def scale(data, folder, source, artists, most_mib):
