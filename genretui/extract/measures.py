@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from operator import itemgetter
 
 from genretui.core.pages import Extraction, MeasuredBlock
 from genretui.core.unicode import HAN_AND_KANA, LAO_BURMESE_KHMER, THAI
@@ -20,6 +19,7 @@ _TOKEN = re.compile(
     rf"[^\s|•·・{HAN_AND_KANA}{_ALPHABETS}]+|[{HAN_AND_KANA}]{{1,2}}|[{_ALPHABETS}]{{1,5}}"
 )
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+_HUGE_BLOCK = 100_000  # Characters. Its words are read one at a time, as there may be millions.
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,5 +74,6 @@ def measure(text: str, link_text: str = "") -> Measures:
 
 
 def _words(text: str) -> Iterator[str]:
-    """One at a time, as a block may hold millions."""
-    return filter(_LETTER_OR_DIGIT.search, map(itemgetter(0), _TOKEN.finditer(text)))
+    if len(text) < _HUGE_BLOCK:
+        return filter(_LETTER_OR_DIGIT.search, _TOKEN.findall(text))
+    return filter(_LETTER_OR_DIGIT.search, (token[0] for token in _TOKEN.finditer(text)))
