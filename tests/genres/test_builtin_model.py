@@ -51,23 +51,19 @@ def test_it_tells_the_family_or_stays_out(text, family):
     assert family_of(text) == family
 
 
-def test_a_style_lends_its_chance_to_the_genres_above_it():
+def test_a_stated_style_comes_first_and_is_sure():
     guesses = guess_texts([DOOM])
     [[(style, chance), *_]] = guesses.styles()
     assert style == "Doom Metal"
-    assert chance > 0.7
-    names = ["Doom Metal", "Metal", "Rock", "Rap", "Moths"]
-    doom, metal, rock, rap, moths = guesses.chances(names, TREE)[0]
-    assert 0.7 < doom <= metal <= rock
-    assert moths == 0 < rap < 0.05
-    tree = TREE.extended(parents={"Slow": "Doom Metal"})
-    assert guesses.chances(["Slow"], tree)[0, 0] == doom
+    assert 0.7 < chance < guesses.families.max()
 
 
 def test_the_terms_behind_an_answer_are_words_of_the_text():
     terms = [term for term, _ in builtin_model().terms(DOOM, "Metal", TREE)]
     assert set(terms[:2]) == {"doom metal", "crushing"}
     assert builtin_model().terms(DOOM, "Moths", TREE) == []
+    tree = TREE.extended(parents={"Slow": "Metal"})
+    assert [term for term, _ in builtin_model().terms(DOOM, "Slow", tree)] == terms
 
 
 def test_a_text_is_read_alike_alone_among_others_and_with_accents_apart():

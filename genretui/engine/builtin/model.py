@@ -61,8 +61,8 @@ class BuiltinModel:
         """The words and genre names that most raise the log odds of a genre, with how far."""
         guesses = self.read([text])
         [(_, shares)] = guesses.shares()
-        inside = self.members([genre], tree).toarray()[:, 0]
-        own, others = shares[0] * inside, shares[0] * (1 - inside)
+        inside = self._within(genre, tree)
+        own, others = shares[0] * inside, shares[0] * ~inside
         if not own.any():
             return []
         # The gradient of the genre's log odds with respect to the scores.
@@ -86,20 +86,6 @@ class BuiltinModel:
         found, weights = list(push_of), np.array(list(push_of.values()))
         return [(found[at], float(weights[at])) for at in greatest(weights, count)]
 
-    def members(self, names: Sequence[str], tree: GenreTree) -> csr_array:
-        """The model's genres x `names`: marks the genres that lie within each name."""
-        within: dict[str, list[int]] = {}
-        for row, genre in enumerate(self.genres):
-            for ancestor in tree.ancestors(genre):
-                within.setdefault(ancestor, []).append(row)
-        marks = np.zeros((len(self.genres), len(names)), dtype=np.float32)
-        for column, name in enumerate(names):
-            for genre in tree.read(name):
-                # A genre that a user added to the tree is judged as the nearest one above it.
-                nearest = next((each for each in tree.ancestors(genre) if each in within), None)
-                marks[within[nearest] if nearest else [], column] = 1
-        return csr_array(marks)
-
     def direct_scores(self, mentions: Mentions) -> Singles:
         signals = zip(
             self.arrays["signal_weights"], mentions.signals(self.above, self.in_family), strict=True
@@ -114,6 +100,17 @@ class BuiltinModel:
     @cached_property
     def _scope(self) -> Scope:
         return Scope(self.vocabulary)
+
+    def _within(self, name: str, tree: GenreTree) -> Bools:
+        """Marks the model's genres that lie within a name."""
+        above = [tree.ancestors(genre) for genre in self.genres]
+        known = set().union(*above)
+        # A genre that a user added to the tree is judged as the nearest one above it.
+        wanted = {
+            next((each for each in tree.ancestors(genre) if each in known), None)
+            for genre in tree.read(name)
+        }
+        return np.array([not wanted.isdisjoint(own) for own in above])
 
     def _word_embeddings(self, words: NDArray[np.integer]) -> Singles:
         scales = self.arrays["word_scales"][words, None]
@@ -210,14 +207,11 @@ class Guesses:
     @cached_property
     def families(self) -> Floats:
         """Rows x the model's families: the chance that one of the artist's genres is of each."""
-        return self._chances(self.model.in_family, "family_calibration")
-
-    def chances(self, names: Sequence[str], tree: GenreTree) -> Floats:
-        """Rows x names: the chance that one of the artist's genres lies within each name.
-
-        No column depends on another. That of a name which the tree cannot read is 0.
-        """
-        return self._chances(self.model.members(names, tree), "within_calibration")
+        chances = np.zeros((len(self), len(self.model.families)))
+        for rows, shares in self.shares():
+            features = self.calibration_features(rows, shares, shares @ self.model.in_family)
+            chances[rows] = sigmoid(features @ self.model.arrays["family_calibration"])
+        return chances
 
     def styles(self) -> list[list[tuple[str, float]]]:
         """Up to three styles a row, best first, each with the chance that it is the artist's."""
@@ -243,14 +237,6 @@ class Guesses:
             scores += self.model.direct_scores(self.mentions.rows(rows))
             shares = np.exp(scores - scores.max(axis=1, keepdims=True))
             yield rows, shares / shares.sum(axis=1, keepdims=True)
-
-    def _chances(self, members: csr_array, calibration: str) -> Floats:
-        chances = np.zeros((len(self), members.shape[1]))
-        for rows, shares in self.shares():
-            features = self.calibration_features(rows, shares, shares @ members)
-            chances[rows] = sigmoid(features @ self.model.arrays[calibration])
-        chances[:, members.sum(axis=0) == 0] = 0
-        return chances
 
     def calibration_features(self, rows: slice, shares: Singles, sums: Singles) -> Floats:
         """Rows x columns of `sums` x features. A chance rises with its sum of shares."""

@@ -225,12 +225,10 @@ def calibrations(model, examples):
         )
         return regression.coef_[0].astype(np.float32)
 
-    common = ABOVE_MARKS[:, np.argsort(-(marks @ ABOVE_MARKS).sum(axis=0))[:100]]
     is_style = [genre not in TREE.families for genre in GENRES]
     best = np.argsort(-shares * is_style, axis=1)[:, :STYLES]
     return {
         "family_calibration": fit(shares @ IN_FAMILY, marks @ IN_FAMILY),
-        "within_calibration": fit(shares @ common, marks @ common),
         "style_calibration": fit(*(np.take_along_axis(x, best, axis=1) for x in (shares, marks))),
     }
 
