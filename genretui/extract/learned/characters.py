@@ -101,5 +101,6 @@ class Lines:
         starts, stops = starts.take(wanted, mode="clip"), stops.take(wanted, mode="clip")
         eights = np.ndarray(len(self.folded) - 7, "<u8", self.folded.data, strides=1)
         stems = eights[starts] & _STEM_MASKS.take(stops - starts, mode="clip")
-        hashes: Array = (stems * _GOLDEN_RATIO >> np.uint64(64 - HASH_BITS)).astype(np.intp)
-        return hashes * exists
+        hashes = (stems * _GOLDEN_RATIO >> np.uint64(64 - HASH_BITS)).astype(np.intp)
+        found: Array = hashes * exists
+        return found
