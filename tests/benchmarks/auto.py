@@ -3,6 +3,7 @@
 import json
 import random
 from contextlib import contextmanager
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -76,11 +77,13 @@ def judge(title, figures, targets):
         verdict(f"{title}, {name}", figure, at_least=target, unit="")
 
 
-def check_one_genre(data):
+def check_one_genre(data, is_wanted):
     print(
         "Accuracy / macro-F1 with no labels, 3 a genre and all. With none: sure, and right of those"
     )
     for name, artists in one_genre_sets(data).items():
+        if not is_wanted(name):
+            continue
         with analysis_of(artists) as analysis:
             truth = truths(analysis)
             answers = keeping(analysis, ()).classify(genres=sorted(set(truth.values())))
@@ -168,7 +171,8 @@ def _is_of(artist, genre, truth):
 
 
 CHECKS = {
-    "one": check_one_genre,
+    "targets": partial(check_one_genre, is_wanted=TARGETS.__contains__),
+    "proxies": partial(check_one_genre, is_wanted=lambda name: name not in TARGETS),
     "several": check_several_genres,
     "tree": check_tree,
     "others": check_other_families,
@@ -178,6 +182,12 @@ if __name__ == "__main__":
     arguments = parser(__doc__)
     arguments.add_argument("--only", choices=CHECKS)
     given = arguments.parse_args()
-    with held_out_weights(given.data):
-        for check in [given.only] if given.only else CHECKS:
-            CHECKS[check](given.data)
+    checks = [given.only] if given.only else list(CHECKS)
+    if "targets" in checks:
+        # Holding out every scored set at once would leave next to no article on country or rock.
+        with held_out_weights(given.data, scored=tuple(TARGETS)):
+            CHECKS[checks.pop(0)](given.data)
+    if checks:
+        with held_out_weights(given.data):
+            for check in checks:
+                CHECKS[check](given.data)

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from builtin_model.examples import TREE, genres_of, read_set, sentences, share_of
+from builtin_model.examples import SCORED_SETS, TREE, genres_of, read_set, sentences, share_of
 
 SHOP = "Blues;Country;Electronic;Folk;Jazz;Latin;Metal;Pop/Rock;Rap;Reggae;Soul/Funk"
 MAGAZINE = "Rock;Electronic;Experimental;Rap;Pop/R&B;Folk/Country;Metal;Jazz;Global"
@@ -22,15 +22,15 @@ class Artist(NamedTuple):
 
 
 @contextmanager
-def held_out_weights(data):
-    """Trains them, unless `GENRETUI_WEIGHTS` already names some."""
+def held_out_weights(data, scored=SCORED_SETS):
+    """Trains them without the `scored` sets' artists, unless `GENRETUI_WEIGHTS` names some."""
     if os.environ.get("GENRETUI_WEIGHTS"):
         yield
         return
     from train_builtin import write_weights
 
     with TemporaryDirectory() as folder:
-        write_weights(data, path := Path(folder) / "held-out.npz", hold_out=True)
+        write_weights(data, path := Path(folder) / "held-out.npz", hold_out=True, scored=scored)
         os.environ["GENRETUI_WEIGHTS"] = str(path)
         yield
         del os.environ["GENRETUI_WEIGHTS"]

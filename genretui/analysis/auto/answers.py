@@ -151,7 +151,9 @@ def joined_answer(
     confidence, leads = by_genre[predicted[-1]], verdicts.leads[row]
     is_stated, has_labels = verdicts.is_stated[row], verdicts.has_labels[row]
     basis = "labels" if has_labels else "built-in"
-    if is_stated and (not has_labels or SOURCES[leads.argmax()] == "stated"):
+    if is_stated and (
+        not has_labels or leads[SOURCES.index("stated")] > leads[SOURCES.index("labels")]
+    ):
         basis = "stated"
     reason = caution(None if is_stated else int(verdicts.lengths[row]), confidence)
     return replace(

@@ -6,19 +6,18 @@ Each is fitted to some `known` rows of the library. It scores documents that it 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import cast
 
 import numpy as np
 from scipy.linalg import cho_solve, cholesky, lapack, solve_triangular
 from scipy.sparse import csr_array
 
 from genretui.engine.auto.features import IDF_POWER, Features, Vectors, gram_matrix
-from genretui.engine.conjugate import conjugate_gradients
-from genretui.engine.features import Singles, inverse_frequencies, unit_vectors
+from genretui.engine.features import Singles, inverse_frequencies, unit_vectors, with_values
 from genretui.engine.model import Bools, Floats, Ints
 
 PENALTY = 0.6
 CONSTANT = 1.0
+STEPS = 16
 SHRINKAGE = 2
 GENRE_SHARE = 0.3
 GENRES_AT_ONCE = 64
@@ -69,7 +68,8 @@ class WordRidge:
     ) -> None:
         self._by_term = features.by_term
         if kernel is None:
-            self.coefficients = self._solved(targets, known)
+            parts = [self._solved(targets[:, at], known) for at in _spans(targets)]
+            self._coefficients = np.hstack(parts)
             return
         rows, hidden, own = kernel.rows, ~known[kernel.rows], targets[kernel.rows]
         # Without the rows h, the inverse is A - A[:, h] A[h, h]⁻¹ A[h, :], or A - RᵀR.
@@ -80,8 +80,8 @@ class WordRidge:
         r_diagonal = np.einsum("hi,hi->i", r, r)[:, None]
         pull = kernel.off_diagonal @ own - r.T @ (r @ own) + r_diagonal * own
         diagonal = kernel.diagonal[:, None] - r_diagonal
-        self.coefficients, self._left_out = np.zeros_like(targets), np.zeros_like(targets)
-        self.coefficients[known] = (pull + diagonal * own)[~hidden]
+        self._coefficients, self._left_out = np.zeros_like(targets), np.zeros_like(targets)
+        self._coefficients[known] = (pull + diagonal * own)[~hidden]
         self._left_out[rows[~hidden]] = -pull[~hidden] / diagonal[~hidden]
 
     def left_out(self, rows: Ints) -> Floats:
@@ -90,22 +90,40 @@ class WordRidge:
     def score(self, words: csr_array) -> Floats:
         used = np.flatnonzero(np.bincount(words.indices))
         by_term, words = self._by_term[:, used].T, words[:, used]
-        parts = [words @ (by_term @ self.coefficients[:, at]) for at in _spans(self.coefficients)]
+        parts = [words @ (by_term @ self._coefficients[:, at]) for at in _spans(self._coefficients)]
         scores: Floats = np.hstack(parts, dtype=np.float64)
-        scores += CONSTANT * self.coefficients.sum(axis=0)
+        scores += CONSTANT * self._coefficients.sum(axis=0)
         return scores
 
     def _solved(self, targets: Singles, known: Bools) -> Singles:
-        def times(direction: Floats) -> Floats:
-            product = self._by_term @ (self._by_term.T @ direction)
-            product += CONSTANT * direction.sum(axis=0)
-            bent: Floats = product * known[:, None] + PENALTY * direction
-            return bent
+        """Conjugate gradients on the primal problem, written in terms of the dual coefficients.
 
-        parts = [
-            conjugate_gradients(times, cast(Floats, targets[:, at]), 0.02) for at in _spans(targets)
-        ]
-        return np.hstack(parts, dtype=np.float32)
+        The scores settle in a few steps this way, where the dual problem itself takes about 90.
+        """
+
+        def kernel_times(columns: Singles) -> Singles:
+            product = self._by_term @ (self._by_term.T @ columns) + CONSTANT * columns.sum(axis=0)
+            return np.asarray(product * known[:, None], dtype=np.float32)
+
+        def dots(left: Singles, right: Singles) -> Singles:
+            return np.asarray(np.einsum("rg,rg->g", left, right), dtype=np.float32)
+
+        solution, residual = np.zeros_like(targets), targets.copy()
+        direction, image, error = (
+            np.zeros_like(targets),
+            np.zeros_like(targets),
+            dots(targets, targets),
+        )
+        for _ in range(STEPS):
+            gradient = kernel_times(residual)
+            error, previous = dots(residual, gradient), error
+            carried = error / np.maximum(previous, 1e-12)
+            direction, image = residual + carried * direction, gradient + carried * image
+            bent = image + np.float32(PENALTY) * direction
+            length = error / np.maximum(dots(image, bent), 1e-12)
+            solution += length * direction
+            residual -= length * bent
+        return solution
 
 
 class TopicRidge:
@@ -166,14 +184,14 @@ class WordLikelihood:
         # Each genre gets one more, average document, so that an empty genre scores 0.
         self._smoothing = lengths.mean()
         self._totals = lengths @ targets + self._smoothing
+        # A score is split into what a genre gives any term, and the gain on the terms that it has.
+        totals = np.repeat(self._totals, np.diff(self._sums.indptr))
+        self._gains = with_values(self._sums, self._gain(self._sums.data, totals)).T.tocsr()
 
     def score(self, vectors: Vectors, own: Singles | None = None) -> Floats:
         """`own` holds the genres to which the rows themselves contributed."""
         words = vectors.words
-        # The sum is split into what a genre gives any term, and the gain on the terms that it has.
-        gains = self._sums.copy()
-        gains.data = self._gain(gains.data, np.repeat(self._totals, np.diff(gains.indptr)))
-        scores = np.hstack([words @ gains[at].T.toarray() for at in _spans(self._totals)])
+        scores = (words @ self._gains).toarray()
         totals = np.broadcast_to(self._totals, scores.shape)
         if own is not None:
             totals = totals - own * words.sum(axis=1, dtype=np.float64)[:, None]
@@ -243,7 +261,7 @@ def term_pushes(counts: csr_array, is_member: Bools, query: csr_array) -> Floats
     return 100 * pushes
 
 
-def _spans(by_genre: Floats | Singles) -> Iterator[slice]:
+def _spans(by_genre: Singles) -> Iterator[slice]:
     for start in range(0, by_genre.shape[-1], GENRES_AT_ONCE):
         yield slice(start, start + GENRES_AT_ONCE)
 

@@ -53,5 +53,6 @@ class Collection:
         key = (*genres, listed.tobytes())
         with _ONE_PRIOR_AT_A_TIME:
             if self._prior is None or self._prior[0] != key or self._prior[1] is not reading:
+                self._prior = None  # Freed first, as it can be large.
                 self._prior = key, reading, Prior(self.features, reading, genres, listed, mentions)
             return self._prior[2]

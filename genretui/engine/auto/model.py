@@ -44,8 +44,9 @@ from genretui.engine.threads import own_threads
 
 GROUPS = 5
 SMALL_GENRE_FAVOUR = 0.25
-MOST_CELLS = 300_000
+MOST_CELLS = 150_000
 """Rows x genres that a stacker learns from or answers at once, which bounds its memory."""
+MANY_GENRES = 100
 MOST_HELD_BACK = 3000
 
 
@@ -145,7 +146,7 @@ class Stacking:
             fold = Fold(self, known)
             verdicts = fold.library_verdicts(rows, everyone)
             verdicts.is_held_out[:] = True
-            if self.reading and (coverage := self._coverage(fold.listed)):
+            if self.reading and (coverage := self._coverage(fold.listed, known)):
                 reading = self.reading.rows(rows)
                 np.copyto(verdicts.fit, coverage.fit_of_labelled(reading), where=reading.applies)
             return verdicts
@@ -154,7 +155,8 @@ class Stacking:
         with own_threads() as pool:
             _ = self.mentions, self.collection.inverse(self.labelled)  # Shared by the threads.
             everyone = None if folds else self.base_models(self.is_labelled)
-            for part in pool.map(answer, groups):
+            # With many genres each fold takes much memory, so they take turns.
+            for part in (pool.map if len(self.genres) <= MANY_GENRES else map)(answer, groups):
                 parts.append(part)
                 on_progress(Progress("Evaluating auto", len(parts), len(groups)))
         return Verdicts.stacked(parts).rows(np.argsort(np.concatenate(groups)))
@@ -187,7 +189,7 @@ class Stacking:
 
     @cached_property
     def coverage(self) -> Coverage | None:
-        return self._coverage(self.whole.listed)
+        return self._coverage(self.whole.listed, self.is_labelled)
 
     @cached_property
     def mentions(self) -> Inputs:
@@ -210,14 +212,15 @@ class Stacking:
         rates, parts = self.collection.features.mentions(self.genres, self.collection.counts)
         return rates.mean(axis=0), rates.std(axis=0) + 1e-3, parts.mean(axis=0)
 
-    def _coverage(self, listed: Bools) -> Coverage | None:
+    def _coverage(self, listed: Bools, known: Bools) -> Coverage | None:
         """None in a library that is not about music, where a family would be no answer."""
         reading, genres = self.reading, list(compress(self.genres, listed))
         if not reading or (
             reading.applies.mean() < 0.5 and not any(map(reading.tree_map.read, genres))
         ):
             return None
-        return Coverage(reading, genres, self.is_labelled, is_closed=bool(self.offered.any()))
+        members, is_closed = self.memberships[:, listed] & known[:, None], bool(self.offered.any())
+        return Coverage(reading, genres, members, self.is_labelled, is_closed=is_closed)
 
 
 class Fold:
@@ -351,9 +354,10 @@ class Fold:
             found = probabilities(parts.sum(axis=0), possible, multi_label)
             if not multi_label:
                 found *= 1 - scores.sum(axis=1, keepdims=True)
-                # Labels cannot say how an unreadable genre compares with one that has no artist.
-                is_last = ~(possible & ~own).any(axis=1) & (listed & ~own & ~settled).any(axis=1)
-                found[is_last] /= 2
+                if make == self._logits_alone and (unlabelled := listed & ~labelled).any():
+                    # Labels know nothing of a listed genre with no artist, so it keeps its share.
+                    claimed = (np.exp(asked.inputs["narrowest"]) * unlabelled).sum(axis=1)
+                    found *= np.maximum(1 - claimed, 0.05)[:, None]
             np.copyto(scores, found, where=own)
             np.copyto(logits, parts, where=own)
             np.copyto(thresholds, stacker.thresholds, where=own)

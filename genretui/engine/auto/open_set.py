@@ -31,12 +31,26 @@ class Coverage:
     """
 
     def __init__(
-        self, reading: Reading, genres: Sequence[str], labelled: Bools, *, is_closed: bool
+        self,
+        reading: Reading,
+        genres: Sequence[str],
+        members: Bools,
+        labelled: Bools,
+        *,
+        is_closed: bool,
     ) -> None:
-        """With `is_closed`, the user has said that these are all the genres there are."""
+        """`members` is rows x genres, and `labelled` may mark more rows, whose labels are hidden.
+
+        With `is_closed`, the user has said that these are all the genres there are.
+        """
         self._in_family = reading.tree_map.model.in_family.toarray()
         self._by_name = _named_cover(reading.tree_map, genres, is_closed)
         mains = self._main_families(reading)
+        # A name that the tree cannot read stands for the families of most of its artists.
+        members = members[:, [not reading.tree_map.read(genre) for genre in genres]]
+        shares = (mains.T @ members) / np.maximum(members.sum(axis=0), 1)
+        implied = np.clip(2 * shares.max(axis=1, initial=0) - 0.2, 0, 1)
+        self._by_name = np.maximum(self._by_name, self._in_family @ implied, dtype=np.float32)
         self._labelled, others = mains[labelled].sum(axis=0), mains[~labelled].sum(axis=0)
         # With few unlabelled artists, take the next ones to be like the labelled ones.
         others += PSEUDO_ARTISTS * self._labelled / max(self._labelled.sum(), 1)
