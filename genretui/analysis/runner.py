@@ -37,6 +37,7 @@ _KEPT_RESULTS = 24
 WORTH_CACHING = 0.1  # Seconds. A quicker result is not worth a write to the library.
 _FEW_REFITS = 8
 _COUNTS_REFITTED_AT_ONCE = 28_000_000  # A refit takes about 40 bytes for each stored count.
+_WEIGHTS_REFITTED_AT_ONCE = 10_000_000  # And a linear model about 64 for each term in each genre.
 
 StatedByName = Mapping[str, Sequence[StatedGenre]]
 
@@ -222,7 +223,10 @@ class ModelRunner:
     def _answer_folds(self, held_out: list[Ints]) -> Iterator[Answers]:
         data, corpus = self.snapshot.dataset, self.snapshot.corpus
         make_learner = partial(learner_for(self.name), settings=self.snapshot.settings)
-        at_once = _COUNTS_REFITTED_AT_ONCE // data.counts.nnz
+        at_once = min(
+            _COUNTS_REFITTED_AT_ONCE // data.counts.nnz,
+            _WEIGHTS_REFITTED_AT_ONCE // (len(data.terms) * len(data.genres)),
+        )
         results = corpus.workers.map_shared(
             folds.held_out_answers, (make_learner, data), held_out, most_threads=at_once
         )

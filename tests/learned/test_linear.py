@@ -155,3 +155,9 @@ def test_held_out_artists_are_measured_and_change_no_weight():
     assert (watched.layer.weight == plain.layer.weight).all()
     right = plain.predict(everyone(UNSEEN)).scores[UNSEEN.memberships]
     assert watched.training.held_out_losses[-1] == pytest.approx(-np.log(right).mean())
+
+
+def test_too_many_weights_are_refused_before_any_fold_is_trained(monkeypatch):
+    monkeypatch.setattr("genretui.engine.linear.model._MOST_WEIGHTS", 500)
+    with pytest.raises(OptionError, match="--min-df"):
+        make(Softmax)

@@ -33,6 +33,13 @@ class LinearModel(Learner):
         super().__init__(*args, **kwargs)
         choose_optimiser(self.name, self.settings.training)
         self._has_artists: Bools = self.data.memberships.sum(axis=0) > 0
+        # Refused now, since folds that are just under the limit would first take gigabytes.
+        terms, genres = np.count_nonzero(self.known_terms), np.count_nonzero(self._has_artists)
+        if terms * genres > _MOST_WEIGHTS:
+            raise OptionError(
+                f"{self.name} would need weights for {terms:,} terms in {genres:,} genres, "
+                "which is too many. Keep fewer terms with --min-df, or use auto."
+            )
 
     @property
     def default_folds(self) -> int:
@@ -61,12 +68,6 @@ class LinearModel(Learner):
         return self._training
 
     def _train(self) -> Training:
-        terms, genres = np.count_nonzero(self._idf), np.count_nonzero(self._has_artists)
-        if terms * genres > _MOST_WEIGHTS:
-            raise OptionError(
-                f"{self.name} would need weights for {terms:,} terms in {genres:,} genres, "
-                "which is too many. Keep fewer terms with --min-df, or use auto."
-            )
         inputs = self._inputs(self.data)
         plan = make_plan(self.name, self.settings.training, inputs)
         objective = Objective(inputs, self._targets(self.data), plan.loss, plan.penalty)
