@@ -1,6 +1,6 @@
 """The Python interface: the names that `docs/python.md` shows. No other module imports this one."""
 
-from genretui.actions.crawling import crawl
+from genretui.actions.crawling.crawler import crawl
 from genretui.actions.data_export import export_data
 from genretui.actions.edits import accept
 from genretui.actions.extraction import extract_files

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from genretui.core.errors import InputError
-from genretui.core.imports import counted
 from genretui.core.names import artist_key
+from genretui.core.wording import counted
 from genretui.library.store import Library
 
 if TYPE_CHECKING:
@@ -155,7 +155,7 @@ def redo(library: Library) -> str:
 
 
 def _restore_files(library: Library, files: Any, redo: bool) -> str:
-    from genretui.actions.tagging import restore_files
+    from genretui.actions.tagging.writing import restore_files
 
     return restore_files(library, files, redo)
 
@@ -171,7 +171,7 @@ def _each(library: Library, change: Callable[..., object], items: Iterable[Any],
 def _accept(
     library: Library, answers: Sequence["Classification"], min_confidence: float
 ) -> tuple[list[str], str]:
-    from genretui.actions.crawling import read_as
+    from genretui.actions.crawling.questions import read_as
 
     with library.undoable() as edit:
         ids = dict(library.database.rows("SELECT key, id FROM artists"))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from genretui.actions.crawling import crawl
+from genretui.actions.crawling.crawler import crawl
 from genretui.analysis.stated import genres_of_page
 from genretui.analysis.texts import PageText
 from genretui.core.crawling import StatedGenre

@@ -7,8 +7,9 @@ from os import PathLike, fspath
 
 from genretui.analysis.workers import Workers, seconds_a_page
 from genretui.core.errors import InputError
+from genretui.core.options import checked_choice
 from genretui.core.pages import Extraction, MeasuredBlock, Page
-from genretui.core.settings import METHODS, checked_choice
+from genretui.core.settings import METHODS
 from genretui.importing.files import read_page
 
 _FILES_A_BATCH = 32

@@ -18,6 +18,7 @@ from genretui.analysis.corpus import Corpus
 from genretui.analysis.snapshot import Snapshot
 from genretui.core.errors import InputError, OptionError
 from genretui.core.files import atomic_write
+from genretui.core.options import checked_choice
 from genretui.core.progress import OnProgress
 from genretui.core.results import Classification
 from genretui.core.settings import (
@@ -26,7 +27,6 @@ from genretui.core.settings import (
     Settings,
     TextOptions,
     TrainOptions,
-    checked_choice,
 )
 from genretui.engine import folds
 from genretui.engine.linear.layer import Layer

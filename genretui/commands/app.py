@@ -73,7 +73,7 @@ def demo(keep: Path | None) -> None:
 
 
 def _print_report(path: Path, settings: CrawlSettings, notice: str) -> None:
-    from genretui.actions.crawling import crawl
+    from genretui.actions.crawling.crawler import crawl
     from genretui.analysis.analysis import Analysis
     from genretui.analysis.reporting import build_report
     from genretui.report.markdown import report_markdown

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from genretui.actions import contact, crawling
+from genretui.actions.crawling import contact, crawler, questions
 from genretui.commands.common import json_option, open_library, print_json, say
 from genretui.commands.flags import record_flags
 from genretui.core.crawling import KEPT_OLD, UNCHANGED, UPDATED, Ambiguity, CrawlProgress
@@ -42,14 +42,14 @@ _MOST_NAMES = 30
 def crawl(artists: tuple[str, ...], as_json: bool, settings: CrawlSettings) -> None:
     """Fetch the given URLs, then find more pages for each artist."""
     library = open_library()
-    noted_before = crawling.namesakes(library)
+    noted_before = questions.namesakes(library)
     end = run_crawl(library, settings, artists)
     if as_json:
         print_json(_as_json(library, end))
     elif not end.problem:
         _summarise(end)
         say_questions(library)
-        _say_namesakes([x.artist for x in crawling.namesakes(library) if x not in noted_before])
+        _say_namesakes([x.artist for x in questions.namesakes(library) if x not in noted_before])
     if end.stopped or end.problem:
         sys.exit(1)
 
@@ -57,12 +57,12 @@ def crawl(artists: tuple[str, ...], as_json: bool, settings: CrawlSettings) -> N
 def run_crawl(library: Library, settings: CrawlSettings, artists: Sequence[str]) -> CrawlProgress:
     """Ask for the contact if need be, then crawl with progress and notices on stderr."""
     is_new = settings.contact and _was_typed("contact")
-    if _is_interactive() and crawling.needs_contact(library, settings, artists):
+    if _is_interactive() and crawler.needs_contact(library, settings, artists):
         settings, is_new = replace(settings, contact=_ask_for_contact()), True
     if is_new and contact.remember_contact(settings.contact or ""):
         say(f"Your contact is remembered in {contact.contact_path()}.")
     with _listener() as on_progress:
-        return crawling.crawl(library, settings, artists, on_progress)
+        return crawler.crawl(library, settings, artists, on_progress)
 
 
 def say_questions(library: Library, artists: Collection[str] = ()) -> None:
@@ -72,15 +72,15 @@ def say_questions(library: Library, artists: Collection[str] = ()) -> None:
     def is_meant(name: str) -> bool:
         return not keys or artist_key(name) in keys
 
-    if missing := list(filter(is_meant, crawling.not_found(library))):
+    if missing := list(filter(is_meant, questions.not_found(library))):
         say("")
         say(f"No musician was found for: {'; '.join(missing)}.")
         say("Check the spelling, give a URL with `genretui add NAME --url URL`, or use --search.")
-    if waiting := list(filter(is_meant, crawling.not_asked(library))):
+    if waiting := list(filter(is_meant, questions.not_asked(library))):
         say("")
         say(f"A source could not be asked about: {_some(waiting)}. The next crawl asks again.")
-    duplicates = crawling.duplicate_artists(library)
-    for other in crawling.read_as(library):
+    duplicates = questions.duplicate_artists(library)
+    for other in questions.read_as(library):
         if is_meant(other.artist):
             say("")
             say(f"“{other.artist}” was read as “{other.title}”.")
@@ -96,7 +96,7 @@ def say_questions(library: Library, artists: Collection[str] = ()) -> None:
             say(f"{' and '.join(f'“{x}”' for x in group.artists)} lead to {group.url}. To merge:")
             for name in others:
                 say(f"    {_command('merge', [name, first])}")
-    for ambiguity in crawling.ambiguities(library):
+    for ambiguity in questions.ambiguities(library):
         if is_meant(ambiguity.artist):
             say_choices(ambiguity)
 
@@ -110,7 +110,7 @@ def say_choices(ambiguity: Ambiguity) -> None:
 
 
 def say_namesakes_of(library: Library, artist: str) -> None:
-    for note in crawling.namesakes(library):
+    for note in questions.namesakes(library):
         if artist_key(note.artist) == artist_key(artist):
             say("")
             say(f"“{note.artist}” was taken to be {note.url}. If you mean another, give its URL:")
@@ -129,12 +129,12 @@ def _as_json(library: Library, end: CrawlProgress) -> dict[str, object]:
     return {
         "outcomes": {outcome.value: end.outcomes.get(outcome, 0) for outcome in _OUTCOMES},
         "refreshed": {key: end.refreshed.get(key, 0) for key in _REFRESHED},
-        "ambiguous": list(map(asdict, crawling.ambiguities(library))),
-        "twins": list(map(asdict, crawling.duplicate_artists(library))),
-        "read_as": list(map(asdict, crawling.read_as(library))),
-        "namesakes": list(map(asdict, crawling.namesakes(library))),
-        "not_found": crawling.not_found(library),
-        "not_asked": list(crawling.not_asked(library)),
+        "ambiguous": list(map(asdict, questions.ambiguities(library))),
+        "twins": list(map(asdict, questions.duplicate_artists(library))),
+        "read_as": list(map(asdict, questions.read_as(library))),
+        "namesakes": list(map(asdict, questions.namesakes(library))),
+        "not_found": questions.not_found(library),
+        "not_asked": list(questions.not_asked(library)),
         "stopped": end.stopped,
         "offline": end.offline,
         "problem": end.problem,

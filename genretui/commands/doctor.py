@@ -21,7 +21,7 @@ _OPTIONS = [x for x in CrawlSettings.options() if x.name not in ("pages", "refre
 @json_option
 def doctor(as_json: bool, settings: CrawlSettings) -> None:
     """Ask each source for a well-known artist, check the library, and say what to mend."""
-    from genretui.actions.doctor import check_library, check_sources
+    from genretui.actions.crawling.doctor import check_library, check_sources
 
     checks = [*check_sources(settings), check_library(library_path())]
     version = f"genretui {__version__}, Python {platform.python_version()}, {platform.system()}"

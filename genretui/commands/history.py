@@ -6,7 +6,7 @@ import click
 
 from genretui.actions import edits
 from genretui.commands.common import json_option, open_library, print_json, print_table, say
-from genretui.core.imports import counted
+from genretui.core.wording import counted
 
 
 @click.command()

@@ -29,7 +29,7 @@ from genretui.core.tracks import AUDIO_SUFFIXES
 from genretui.report.tagging import HEADER, cells_of, grouped, summary_of
 
 if TYPE_CHECKING:
-    from genretui.actions.tag_table import TrackTable
+    from genretui.actions.tagging.table import TrackTable
     from genretui.library.store import Library
 
 _path = click.Path(path_type=Path, readable=False)
@@ -58,7 +58,7 @@ def tag(
     Only the genre is written, and only where it is empty or junk. In place of folders, a CSV of
     tracks gives a copy with a genre column.
     """
-    from genretui.actions import tag_preview, tagging
+    from genretui.actions.tagging import preview, writing
 
     paths = [Path(os.path.expanduser(path)) for path in paths]  # noqa: PTH111 (that may raise)
     table = _table_among(paths)
@@ -73,12 +73,12 @@ def tag(
     library = open_library(create=True)
     with closing(_Bars(library)) as bars:
         if table:
-            collection = tag_preview.read_rows(library, table.tracks(), table.path.name)
+            collection = preview.read_rows(library, table.tracks(), table.path.name)
         else:
-            collection = tag_preview.read_folders(
+            collection = preview.read_folders(
                 library, paths, allow_outside=settings.allow_outside, on_progress=bars.draw
             )
-        changes, end = tag_preview.crawl_and_preview(
+        changes, end = preview.crawl_and_preview(
             library, collection, settings, crawl_settings, bars.crawl, bars.draw
         )
         due = sum(bool(change.new) for change in changes)
@@ -86,7 +86,7 @@ def tag(
         if write and table:
             changes = table.write_copy(copy, changes, force=force)
         elif write:
-            changes = tagging.write_tags(
+            changes = writing.write_tags(
                 library, changes, keep_time=settings.keep_time, on_progress=bars.draw
             )
 
@@ -97,7 +97,7 @@ def tag(
     if end:
         say_questions(library, {change.track.artist for change in changes if change.answer.reason})
     for change in changes:
-        if change.action is Action.SKIP and change.reason != tagging.STOPPED:
+        if change.action is Action.SKIP and change.reason != writing.STOPPED:
             say(f"Skipped {change.track.path}: {change.reason}.")
     for sentence in summary_of(changes, written=write, noun="row(s)" if table else "file(s)"):
         say(sentence)
@@ -132,7 +132,7 @@ class _Bars:
 
 
 def _table_among(paths: Sequence[Path]) -> "TrackTable | None":
-    from genretui.actions.tag_table import TrackTable
+    from genretui.actions.tagging.table import TrackTable
 
     tables = [p for p in paths if p.is_file() and p.suffix.lower() not in AUDIO_SUFFIXES]
     if tables and len(paths) > 1:

@@ -13,8 +13,9 @@ from genretui.commands.options import analysing, settings_options_but
 from genretui.core.errors import DivergedError, OptionError
 from genretui.core.files import check_output
 from genretui.core.names import printable
+from genretui.core.options import checked_choice
 from genretui.core.progress import OnProgress, Progress, ignore
-from genretui.core.settings import LINEAR_MODELS, OPTIMISERS, Settings, checked_choice
+from genretui.core.settings import LINEAR_MODELS, OPTIMISERS, Settings
 
 if TYPE_CHECKING:
     from genretui.analysis.model_files import SavedModel

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 
+from genretui.core.wording import counted, with_and
+
 LAYOUTS = ("genre/artist/page", "genre/artist", "artist/page", "artist", "page")
 """What each step of a path inside the folder names. With `page`, the folder is one artist."""
 
@@ -54,11 +56,5 @@ class ImportSummary:
         )
 
 
-def counted(count: int, noun: str) -> str:
-    """`2 pages`, from 2 and `page(s)`."""
-    return f"{count:,} {noun.replace('(s)', '' if count == 1 else 's')}"
-
-
 def _listed(counts: Mapping[str, int]) -> str:
-    *others, last = [counted(n, noun) for noun, n in counts.items() if n] or ["nothing"]
-    return f"{', '.join(others)} and {last}" if others else last
+    return with_and(counted(n, noun) for noun, n in counts.items() if n) or "nothing"

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 from genretui.core.errors import OptionError
-from genretui.core.options import Option, Options
-from genretui.core.options import checked_choice as checked_choice
+from genretui.core.options import Option, Options, checked_choice
 from genretui.core.urls import checked_url
 
 METHODS = ("auto", "all", "fusion", "density", "words", "vips")

@@ -18,7 +18,7 @@ from genretui.crawl.names import Names, split_title
 from genretui.crawl.quality import relevance
 from genretui.crawl.quality.duplicates import DuplicateFilter
 from genretui.crawl.quality.relevance import PageText, Topic, off_loop
-from genretui.crawl.sources.links import Candidate, spread
+from genretui.crawl.sources.candidates import Candidate, spread
 from genretui.crawl.sources.registry import sources_for
 from genretui.crawl.sources.source import Context, Inquiry, Source, addresses_of
 from genretui.crawl.sources.wiki.article import Article, not_their_release, read_article

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from genretui.core.errors import UnreadablePageError
 from genretui.core.groups import groups_past
 from genretui.core.limits import MIB
+from genretui.core.options import checked_choice
 from genretui.core.pages import HTML_TYPES, Extraction, doc_type_of
-from genretui.core.settings import METHODS, checked_choice
+from genretui.core.settings import METHODS
 from genretui.extract.decoding import decode
 from genretui.extract.document import ParsedPage, parse
 from genretui.extract.outline import HEADINGS

@@ -11,13 +11,13 @@ from genretui.core.errors import InputError, OptionError
 from genretui.core.files import is_database
 from genretui.core.imports import LAYOUTS, ImportSummary
 from genretui.core.limits import MIB
+from genretui.core.options import checked_choice
 from genretui.core.progress import OnProgress, Progress, ignore
-from genretui.core.settings import checked_choice
 from genretui.importing import music
 from genretui.importing.files import STDIN
 from genretui.importing.formats.entries import Entry, ImportContext
 from genretui.importing.formats.lists import read_list
-from genretui.importing.merging import Importer
+from genretui.importing.writer import EntryWriter
 from genretui.library.bodies import Packed, Packer
 from genretui.library.store import Library
 
@@ -52,19 +52,19 @@ def import_paths(
         database.bulk_load(),
         database.rehearsal() if dry_run else library.undoable(title, bulk=True) as edit,
     ):
-        importer = Importer(library, relabel=relabel)
+        writer = EntryWriter(library, relabel=relabel)
         for path in (path for path in ordered if path not in music_folders):
             context.artists = library.artists.names()
             context.genres = [genre.name for genre in library.genres.all()]
             done = 0
             for batch in _compressed_batches(_entries(path, layout, context)):
                 for entry, packed in batch:
-                    importer.add(entry, packed)
+                    writer.add(entry, packed)
                 done += len(batch)
                 on_progress(Progress(f"Importing {path.name}", done, 0))
             if not done:
                 context.notes.append(f"{path} lists no artists.")
-        summary = importer.finish(context)
+        summary = writer.finish(context)
         if music_folders:
             scan = music.scan_folders(
                 library, music_folders, allow_outside=allow_outside, on_progress=on_progress

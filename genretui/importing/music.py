@@ -9,11 +9,12 @@ from pathlib import Path
 
 from genretui.core.credits import artists_of
 from genretui.core.errors import InputError
-from genretui.core.imports import ImportSummary, counted
+from genretui.core.imports import ImportSummary
 from genretui.core.limits import MAX_NAME_LENGTH
 from genretui.core.names import artist_key, genre_key
 from genretui.core.progress import OnProgress, Progress, ignore
 from genretui.core.tracks import AUDIO_SUFFIXES, UNREAD_AUDIO_SUFFIXES, Track, stamp_of
+from genretui.core.wording import counted
 from genretui.importing.formats.folders import CLUTTER, PAGE_SUFFIX
 from genretui.library.store import Library
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 
 from genretui.core.artists import Artist
 from genretui.core.errors import InputError, NotFoundError
-from genretui.core.imports import counted
 from genretui.core.names import artist_key, checked_name, did_you_mean
+from genretui.core.wording import counted
 from genretui.library.database import Database
 from genretui.library.genres import Genres
 from genretui.library.history import History

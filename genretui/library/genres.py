@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from genretui.core.artists import Genre
 from genretui.core.errors import InputError, NotFoundError
-from genretui.core.imports import counted
 from genretui.core.names import checked_name, did_you_mean, genre_key
+from genretui.core.wording import counted, with_and
 from genretui.library.database import Database
 from genretui.library.history import History
 
@@ -200,5 +200,4 @@ class Genres:
 
 
 def _quoted(names: Iterable[str]) -> str:
-    *others, last = (f"“{name}”" for name in names)
-    return f"{', '.join(others)} and {last}" if others else last
+    return with_and(f"“{name}”" for name in names)

@@ -15,9 +15,9 @@ from typing import Any
 import zstandard
 
 from genretui.core.errors import LibraryError, NotFoundError
-from genretui.core.imports import counted
 from genretui.core.limits import MAX_HISTORY_BYTES, MAX_HISTORY_EDITS
 from genretui.core.urls import masked
+from genretui.core.wording import counted
 from genretui.library.bodies import Bodies
 from genretui.library.changes import TOO_LATE, Change, Kept, Recorder, Recording, Reverter
 from genretui.library.database import Database

@@ -9,7 +9,8 @@ from typing import Literal, Self
 from genretui.core.artists import Document
 from genretui.core.errors import LibraryError
 from genretui.core.names import artist_key
-from genretui.core.settings import METHODS, checked_choice
+from genretui.core.options import checked_choice
+from genretui.core.settings import METHODS
 from genretui.core.urls import masked
 from genretui.library.artists import Artists
 from genretui.library.bodies import Bodies

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from genretui.core.imports import counted
 from genretui.core.names import artist_key
 from genretui.core.tagging import Action, TagChange
+from genretui.core.wording import counted
 
 HEADER = ("Artist", "Files", "Old", "New", "Sure", "Why")
 

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from genretui.core.errors import OptionError
 from genretui.core.names import genre_key
-from genretui.core.settings import TextOptions, checked_choice
+from genretui.core.options import checked_choice
+from genretui.core.settings import TextOptions
 from genretui.text.counting import Counting, word_ngrams
 from genretui.text.matrix import TermCounts
 from genretui.text.tokens import DATE_TOKEN, LONGEST_WORD, mark_dates, number_class, tokens

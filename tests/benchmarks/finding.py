@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from harness import parser, verdict
 
 from genretui import api
-from genretui.actions import crawling
+from genretui.actions.crawling import questions
 from genretui.analysis.stated import stated_genres
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
@@ -117,7 +117,7 @@ def crawl(web, what, *, with_files=True, unlisted=0.0):
             names = [act.name for act in web.acts if bool(act.title) is has_article]
             api.crawl(library, settings, names)
             requests[has_article] = [len(server.paths) / len(names) for server in web.servers]
-        asked = {question.artist for question in crawling.ambiguities(library)}
+        asked = {question.artist for question in questions.ambiguities(library)}
         stated = stated_genres(library)
         verdicts = Counter()
         for act in web.acts:

@@ -3,7 +3,8 @@
 import pytest
 
 from genretui import api
-from genretui.actions import crawling, edits
+from genretui.actions import edits
+from genretui.actions.crawling import questions
 from genretui.analysis.stated import stated_genres
 from genretui.crawl.settings import checked_settings
 from genretui.crawl.sources import musicbrainz
@@ -52,7 +53,7 @@ def test_an_id_settles_who_the_artist_is(library, site, brainz, go, two_lows, is
     go()
     assert kept(library, "Low") == {f"{site.wiki}Low_(rapper)"}
     assert stated_genres(library)["Low"][0].source == brainz.page(two_lows)
-    assert (crawling.ambiguities(library), crawling.read_as(library)) == ([], [])
+    assert (questions.ambiguities(library), questions.read_as(library)) == ([], [])
     assert not any("query" in path for path in brainz.site.paths)
     for server in (site, brainz.site):
         server.requests.clear()
@@ -120,14 +121,14 @@ def test_a_name_that_the_wiki_lacks_is_searched_before_titles_are_guessed(
     go()
     assert (kept(library, name), stated(library, name)) == ({home, review}, ["zouk", "dub"])
     assert not any("(band)" in path for path in site.paths)
-    assert crawling.not_found(library) == []
+    assert questions.not_found(library) == []
 
 
 def test_stated_genres_alone_are_a_find_and_can_be_dropped(library, brainz, go, tmp_path):
     record = brainz.page(brainz.add("Mara Voss", "fado", aliases=["La Voss"]))
     library.artists.add("La Voss")
     assert go().stated == 1
-    assert (stated(library, "La Voss"), crawling.not_found(library)) == (["fado"], [])
+    assert (stated(library, "La Voss"), questions.not_found(library)) == (["fado"], [])
     api.dump(library, tmp_path / "dump.jsonl")
     with api.library_from([tmp_path / "dump.jsonl"]) as restored:
         assert stated(restored, "La Voss") == ["fado"]
@@ -144,7 +145,7 @@ def test_the_best_hit_is_no_match_unless_it_has_the_name(library, site, brainz, 
     for name in ("Moth Hour", "Nobody"):
         library.artists.add(name)
     go()
-    assert (stated_genres(library), crawling.not_found(library)) == ({}, ["Moth Hour"])
+    assert (stated_genres(library), questions.not_found(library)) == ({}, ["Moth Hour"])
     assert kept(library, "Nobody") == {f"{site.wiki}Nobody_(band)"}
 
 
@@ -159,10 +160,10 @@ def test_the_users_titles_settle_namesakes_on_the_wiki(library, site, plain_titl
         site.article("Low", plain_title)
     add_with_files(library, "Low", albums=["Low", "Greatest Hits"])
     crawl(library, wiki=site.wiki)
-    assert len(crawling.ambiguities(library)) == 1
+    assert len(questions.ambiguities(library)) == 1
     add_with_files(library, "Low", **files)
     crawl(library, wiki=site.wiki)
-    assert (kept(library, "Low"), crawling.ambiguities(library)) == (
+    assert (kept(library, "Low"), questions.ambiguities(library)) == (
         {f"{site.wiki}Low_(rapper)"},
         [],
     )
@@ -190,12 +191,12 @@ def test_namesakes_that_nothing_settles_are_a_question_with_enough_to_choose(lib
     meant = brainz.page(brainz.add("Moth", "fado", comment="from Lisbon"))
     library.artists.add("Moth", ["fado"])
     go()
-    [question] = crawling.ambiguities(library)
+    [question] = questions.ambiguities(library)
     assert (question.choices[1].url, stated(library, "Moth")) == (meant, [])
     assert question.choices[1].description == "from Lisbon, Group, GB"
     edits.give_url(library, "Moth", meant)
     go()
-    assert (stated(library, "Moth"), crawling.ambiguities(library)) == (["fado"], [])
+    assert (stated(library, "Moth"), questions.ambiguities(library)) == (["fado"], [])
     assert all(path.startswith("/ws/2/") for path in brainz.site.paths)
 
 
@@ -232,12 +233,12 @@ def test_a_fault_there_is_not_asked_and_holds_up_no_other_source(library, site, 
         library.artists.add(name)
     end = go()
     assert kept(library, "Lantern") == {f"{site.wiki}Lantern_(band)"}
-    assert (crawling.not_found(library), list(crawling.not_asked(library))) == ([], ["Moth Hour"])
+    assert (questions.not_found(library), list(questions.not_asked(library))) == ([], ["Moth Hour"])
     assert end.problem is None
     assert brainz.url in end.notices[-1]
     brainz.site.add("/ws/2/artist", search)
     go()
-    assert (stated(library, "Moth Hour"), crawling.not_asked(library)) == (["dub"], {})
+    assert (stated(library, "Moth Hour"), questions.not_asked(library)) == (["dub"], {})
 
 
 def test_with_the_wiki_down_musicbrainz_still_answers(library, site, brainz, go):
@@ -275,7 +276,7 @@ def test_a_custom_wiki_contacts_neither_service(library, site, dns, monkeypatch)
     add_with_files(library, "Private Act", "00000000-0000-0000-0000-000000000000")
     end = crawl(library, wiki=site.wiki, contact="me@example.org")
     assert (dns.asked - {"127.0.0.1"}, end.notices) == (set(), ())
-    assert crawling.not_found(library) == ["Private Act"]
+    assert questions.not_found(library) == ["Private Act"]
 
 
 @pytest.mark.parametrize(

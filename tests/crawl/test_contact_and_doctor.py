@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from genretui import api
-from genretui.actions.contact import remembered_contact
+from genretui.actions.crawling.contact import remembered_contact
 from genretui.commands import crawl as crawl_command
 from genretui.commands.main import main
 from genretui.core.errors import OptionError

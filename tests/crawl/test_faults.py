@@ -7,7 +7,7 @@ import tracemalloc
 import pytest
 import trustme
 
-from genretui.actions import crawling
+from genretui.actions.crawling import questions
 from genretui.core.limits import MAX_PAGE_BYTES
 from genretui.crawl.http import client
 from genretui.extract.main_text import extract
@@ -157,7 +157,7 @@ def test_with_no_network_there_is_one_message_and_nothing_fails_for_good(library
     assert end.outcomes == {"retry": 30}
     [notice] = [notice for report in reports for notice in report.notices]
     assert "check the network" in notice
-    assert (crawling.not_found(library), len(crawling.not_asked(library))) == ([], 31)
+    assert (questions.not_found(library), len(questions.not_asked(library))) == ([], 31)
 
 
 def test_a_dead_link_alone_does_not_fail_the_crawl(library):

@@ -73,13 +73,13 @@ def test_given_urls_that_suffice_need_no_wiki_and_no_parser(library, site):
     script = f"""import sys
 from genretui.core.settings import CrawlSettings
 from genretui.library.store import Library
-from genretui.actions import crawling
+from genretui.actions.crawling import crawler, questions
 library = Library({str(library.path)!r})
 settings = CrawlSettings(pages=1, delay=0, wiki={site.wiki!r})
-crawling.ambiguities(library), crawling.duplicate_artists(library)
-crawling.needs_contact(library, settings)
+questions.ambiguities(library), questions.duplicate_artists(library)
+crawler.needs_contact(library, settings)
 assert "aiohttp" not in sys.modules
-crawling.crawl(library, settings)
+crawler.crawl(library, settings)
 assert not {{"bs4", "numpy", "turbohtml", "genretui.extract"}} & set(sys.modules)"""
     subprocess.run([sys.executable, "-c", script], check=True)
     assert site.paths == ["/a"]

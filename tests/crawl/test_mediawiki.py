@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from genretui.actions import crawling
+from genretui.actions.crawling import questions
 from tests.crawl.sites import crawl, kept, prose, story
 
 MEDIAWIKI = Path("/usr/share/mediawiki")
@@ -105,12 +105,12 @@ def test_a_crawl_from_bare_names(library, site, wiki):
         "émile brouillard": {f"{wiki}Émile_Brouillard"},
         "Nobody": set(),
     }
-    assert crawling.not_found(library) == ["Nobody"]
-    [ambiguity] = crawling.ambiguities(library)
+    assert questions.not_found(library) == ["Nobody"]
+    [ambiguity] = questions.ambiguities(library)
     assert [choice.title for choice in ambiguity.choices] == ["Tide (band)", "Tide (rapper)"]
 
     library.artists.add("Salt")
     crawl(library, wiki=wiki, allow_private=True)
-    assert [twins.artists for twins in crawling.duplicate_artists(library)] == [
+    assert [twins.artists for twins in questions.duplicate_artists(library)] == [
         ("salt & the sea?", "Salt")
     ]

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from genretui import api
-from genretui.actions import crawling, edits
+from genretui.actions import edits
+from genretui.actions.crawling import questions
 from genretui.core.crawling import Choice, LookupResult, ReadAs
 from genretui.library.lookups import Lookups
 from tests.crawl.sites import band, crawl, hatnote, kept, link, links, meanings, reply, story
@@ -106,7 +107,7 @@ def test_a_stage_name_is_a_namesake_too(library, site):
     site.article("Lantern (band)", band("Lantern"))
     site.article("Ada Quill", "<p><b>Ada Quill</b>, known as <b>Lantern</b>, is a singer.</p>")
     assert article_of(library, site, "Lantern") is None
-    [ambiguity] = crawling.ambiguities(library)
+    [ambiguity] = questions.ambiguities(library)
     assert [choice.title for choice in ambiguity.choices] == ["Lantern (band)", "Ada Quill"]
 
 
@@ -115,7 +116,7 @@ def test_a_name_with_no_musician_gets_nothing_and_is_not_asked_for_again(library
     site.article("Ada Lantern", band("Ada Lantern", kind="a singer"))
     assert article_of(library, site, "Lantern") is None
     assert "not about a musician" in links(library, "Lantern")[f"{site.wiki}Lantern"].reason
-    assert crawling.not_found(library) == ["Lantern"]
+    assert questions.not_found(library) == ["Lantern"]
     site.requests.clear()
     site.article("Lantern (band)", band("Lantern"))
     crawl(library, wiki=site.wiki)
@@ -129,7 +130,7 @@ def test_a_refusal_never_means_that_there_is_no_such_article(library, site, stat
     site.article("Lantern (band)", band("Lantern"))
     site.add("/wiki/Lantern_(rapper)", reply(status=status))
     assert article_of(library, site, "Lantern") is None
-    assert crawling.not_found(library) == []
+    assert questions.not_found(library) == []
     del site.routes["/wiki/Lantern_(rapper)"]
     assert article_of(library, site, "Lantern") == "Lantern (band)"
 
@@ -156,13 +157,13 @@ def test_namesakes_wait_for_the_user(library, site, bare_page):
         site.article("Low", bare_page)
     crawl(library, wiki=site.wiki, search=site.url)
     assert kept(library, "Low") == set()
-    [ambiguity] = crawling.ambiguities(library)
+    [ambiguity] = questions.ambiguities(library)
     assert [choice.title for choice in ambiguity.choices] == ["Low (band)", "Low (rapper)"]
     assert ambiguity.choices[1].description.startswith("Low is a rapper.")
 
     site.requests.clear()
     edits.give_url(library, "Low", ambiguity.choices[1].url)
-    assert crawling.ambiguities(library) == []
+    assert questions.ambiguities(library) == []
     crawl(library, wiki=site.wiki)
     assert kept(library, "Low") == {f"{site.wiki}Low_(rapper)", f"{site.url}/rap"}
     assert site.paths == ["/rap"]
@@ -173,8 +174,8 @@ def test_the_musician_at_the_plain_title_is_taken_and_the_others_noted(library, 
     site.article("Low", hatnote("For the rapper, see", "Low (rapper)") + band("Low", kind="a DJ"))
     crawl(library, wiki=site.wiki)
     assert (kept(library, "Low"), site.paths) == ({f"{site.wiki}Low"}, ["/wiki/Low"])
-    assert crawling.ambiguities(library) == []
-    assert crawling.namesakes(library)[0].others == (f"{site.wiki}Low_(rapper)",)
+    assert questions.ambiguities(library) == []
+    assert questions.namesakes(library)[0].others == (f"{site.wiki}Low_(rapper)",)
 
 
 @pytest.mark.usefixtures("namesakes")
@@ -191,9 +192,9 @@ def test_choosing_a_namesake_later_turns_down_what_was_found(library, site):
 def test_any_url_settles_a_name(library, site):
     crawl(library, wiki=site.wiki)
     library.artists.add("Low", urls=[site.add("/third", "text")])
-    assert crawling.ambiguities(library) == []
+    assert questions.ambiguities(library) == []
     crawl(library, wiki=site.wiki, retry=True)
-    assert (kept(library, "Low"), crawling.ambiguities(library)) == ({f"{site.url}/third"}, [])
+    assert (kept(library, "Low"), questions.ambiguities(library)) == ({f"{site.url}/third"}, [])
 
 
 @pytest.mark.usefixtures("namesakes")
@@ -222,7 +223,7 @@ def test_two_names_for_one_article_are_offered_for_merging(library, site):
     for name in ("Quillfire", "QF"):
         library.artists.add(name)
     crawl(library, wiki=site.wiki)
-    [twins] = crawling.duplicate_artists(library)
+    [twins] = questions.duplicate_artists(library)
     assert (twins.artists, twins.url) == (("Quillfire", "QF"), f"{site.wiki}Quillfire")
     second, first = sorted(twins.artists, key=lambda name: len(kept(library, name)))
     assert (len(kept(library, first)), len(kept(library, second))) == (2, 0)
@@ -230,7 +231,7 @@ def test_two_names_for_one_article_are_offered_for_merging(library, site):
     assert crawl(library, wiki=site.wiki).outcomes == {}
 
     library.artists.remove(first)
-    assert crawling.duplicate_artists(library) == []
+    assert questions.duplicate_artists(library) == []
     crawl(library, wiki=site.wiki)
     assert len(kept(library, second)) == 2
 
@@ -251,13 +252,13 @@ def test_what_was_found_under_an_old_name_is_thrown_away(library, site):
 def test_a_name_that_redirects_to_another_act_is_said_to_be_read_as_it(library, site):
     site.article("Bo Reed", band("Quillfire", more="<p>Bo Reed plays bass."), canonical="Quillfire")
     assert article_of(library, site, "Bo Reed") == "Bo Reed"
-    assert crawling.read_as(library) == [ReadAs("Bo Reed", "Quillfire", f"{site.wiki}Bo_Reed")]
+    assert questions.read_as(library) == [ReadAs("Bo Reed", "Quillfire", f"{site.wiki}Bo_Reed")]
     sure = SimpleNamespace(artist="Bo Reed", predicted=("Rock",), confidence=1.0)
     assert edits.accept(library, [sure], 0.8) == []
     said = run("--library", library.path, "pages", "Bo Reed").stderr
     assert "“Bo Reed” was read as “Quillfire”" in said
     run(*shlex.split(said.splitlines()[-1])[1:])
-    assert crawling.read_as(library) == []
+    assert questions.read_as(library) == []
 
 
 def test_a_hatnote_there_leads_to_the_musician_who_has_the_name(library, site):
@@ -265,7 +266,7 @@ def test_a_hatnote_there_leads_to_the_musician_who_has_the_name(library, site):
     site.article("Bo Reed", note + band("Quillfire"), canonical="Quillfire")
     site.article("Bo Reed (singer)", band("Bo Reed", kind="a singer"))
     assert article_of(library, site, "Bo Reed") == "Bo Reed (singer)"
-    assert crawling.read_as(library) == []
+    assert questions.read_as(library) == []
 
 
 @pytest.mark.parametrize(
@@ -279,7 +280,7 @@ def test_a_hatnote_there_leads_to_the_musician_who_has_the_name(library, site):
 def test_a_redirect_from_one_of_the_acts_own_names_is_plain(library, site, name, lead):
     site.article(name, f"<p>{lead}</p>", canonical="Lantern")
     assert article_of(library, site, name) == name
-    assert crawling.read_as(library) == []
+    assert questions.read_as(library) == []
 
 
 @pytest.mark.parametrize(
@@ -295,7 +296,7 @@ def test_a_credit_is_an_act_or_else_its_lead(library, site, credit, title, reque
     for act in ("Ada Quill", "Mara Voss", "Ada Quill and Mara Voss", "Voss"):
         site.article(act, band(act))
     assert article_of(library, site, credit) == title
-    assert (len(site.paths), crawling.read_as(library)) == (requests, [])
+    assert (len(site.paths), questions.read_as(library)) == (requests, [])
 
 
 def test_a_credit_and_its_lead_both_get_the_article(library, site):
@@ -304,14 +305,14 @@ def test_a_credit_and_its_lead_both_get_the_article(library, site):
         library.artists.add(name)
     crawl(library, wiki=site.wiki)
     assert [artist.pages for artist in library.artists.all()] == [2, 1]
-    assert crawling.duplicate_artists(library) == []
+    assert questions.duplicate_artists(library) == []
 
 
 @pytest.mark.parametrize(("more", "is_doubtful"), [("", True), ("<p>They met Smoke.", False)])
 def test_two_plain_words_may_be_one_unknown_act(library, site, more, is_doubtful):
     site.article("Salt", band("Salt", more=more))
     assert article_of(library, site, "Salt & Smoke") == "Salt"
-    assert bool(crawling.read_as(library)) is is_doubtful
+    assert bool(questions.read_as(library)) is is_doubtful
 
 
 def test_what_format_1_left_is_looked_at_again(library, site):
@@ -326,5 +327,5 @@ def test_what_format_1_left_is_looked_at_again(library, site):
     for name, result in old.items():
         Lookups(library.database).put(library.artists.add(name), site.wiki, result)
     crawl(library, wiki=site.wiki, pages=1)
-    assert [other.title for other in crawling.read_as(library)] == ["Quillfire"]
-    assert (kept(library, "Low"), crawling.ambiguities(library)) == ({f"{site.wiki}Low"}, [])
+    assert [other.title for other in questions.read_as(library)] == ["Quillfire"]
+    assert (kept(library, "Low"), questions.ambiguities(library)) == ({f"{site.wiki}Low"}, [])

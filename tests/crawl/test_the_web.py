@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from genretui import api
-from genretui.actions import crawling
+from genretui.actions.crawling import questions
 from genretui.analysis.stated import genres_of_page
 from genretui.analysis.texts import PageTexts
 from genretui.core.errors import LibraryError
@@ -18,7 +18,7 @@ from genretui.core.limits import MAX_PAGE_TAGS
 from genretui.core.pages import Origin, Outcome, Page
 from genretui.crawl.http import client
 from genretui.crawl.names import Names
-from genretui.crawl.sources.links import Candidate, spread
+from genretui.crawl.sources.candidates import Candidate, spread
 from genretui.crawl.sources.wiki.article import read_article
 from genretui.crawl.sources.wiki.links import candidates_in
 from genretui.crawl.sources.wiki.subjects import Subject
@@ -154,7 +154,7 @@ def test_a_wifi_login_page_settles_nothing(library, site, portal):
     site.everything = portal
     end = crawl(library, wiki=site.wiki)
     assert "login page" in end.problem
-    assert (kept(library, "Lantern"), crawling.not_found(library)) == (set(), [])
+    assert (kept(library, "Lantern"), questions.not_found(library)) == (set(), [])
     site.everything = None
     crawl(library, wiki=site.wiki)
     assert (kept(library, "Lantern"), len(kept(library, "Quillfire"))) == ({given}, 1)
@@ -218,7 +218,7 @@ def test_a_wiki_named_without_its_prefix_gets_the_cure(library, site):
     library.artists.add("Quillfire")
     for _ in range(2):
         assert crawl(library, wiki=site.url).problem.endswith(f"give --wiki {site.wiki}.")
-    assert crawling.not_found(library) == []
+    assert questions.not_found(library) == []
 
 
 def test_a_page_that_cannot_be_read_is_named_and_the_crawl_goes_on(library, site):
@@ -298,7 +298,7 @@ def test_a_suspended_search_engine_turns_no_search_off(library, site, new_site):
         library.artists.add(name)
     crawl(library, wiki=site.wiki, search=searx.url)
     assert kept(library, "Zed") == {found}
-    assert (crawling.not_found(library), len(crawling.not_asked(library))) == ([], 30)
+    assert (questions.not_found(library), len(questions.not_asked(library))) == ([], 30)
 
 
 @pytest.mark.parametrize("box", ["Vorlage_Begriffsklärungshinweis", "Vorlage_Dieser_Artikel"])

@@ -4,7 +4,7 @@ from genretui.core.pages import Page
 from genretui.core.settings import CrawlSettings
 from genretui.crawl.names import Names
 from genretui.crawl.settings import checked_settings
-from genretui.crawl.sources.links import spread
+from genretui.crawl.sources.candidates import spread
 from genretui.crawl.sources.wiki.article import read_article
 from genretui.crawl.sources.wiki.links import candidates_in
 from genretui.crawl.sources.wiki.subjects import Subject

@@ -6,7 +6,7 @@ from urllib.parse import urljoin
 import pytest
 
 from genretui import api
-from genretui.actions.contact import remembered_contact
+from genretui.actions.crawling.contact import remembered_contact
 from genretui.demo.site import serve
 from genretui.ui.state.preferences import Preferences
 from tests.crawl.sites import Site

@@ -14,7 +14,7 @@ from genretui.core.pages import Origin, Outcome
 from genretui.crawl.http.errors import FetchError
 from genretui.crawl.http.hosts import MUSICBRAINZ_DELAY, address_of
 from genretui.crawl.names import same_name, split_title
-from genretui.crawl.sources.links import Candidate, usable_url
+from genretui.crawl.sources.candidates import Candidate, usable_url
 from genretui.crawl.sources.source import WELL_KNOWN_ARTIST, Context, Inquiry, ask
 from genretui.crawl.sources.wiki.namesakes import may_be_one_act
 

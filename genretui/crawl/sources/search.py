@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from genretui.core.crawling import LookupResult
 from genretui.core.pages import Origin, Outcome
 from genretui.crawl.http.errors import FetchError, NoAnswerError
-from genretui.crawl.sources.links import Candidate, usable_url
+from genretui.crawl.sources.candidates import Candidate, usable_url
 from genretui.crawl.sources.source import WELL_KNOWN_ARTIST, Context, Inquiry, ask
 
 _RESULT_PAGES = 3

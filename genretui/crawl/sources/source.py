@@ -15,7 +15,7 @@ from genretui.crawl.http.hosts import address_of
 from genretui.crawl.jobs import Emit, Job, Link
 from genretui.crawl.names import Works
 from genretui.crawl.settings import musicbrainz_id
-from genretui.crawl.sources.links import Candidate
+from genretui.crawl.sources.candidates import Candidate
 from genretui.crawl.sources.wiki.article import Article
 
 T = TypeVar("T")

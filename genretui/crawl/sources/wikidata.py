@@ -5,7 +5,7 @@ from typing import Any
 from genretui.core.crawling import LookupResult
 from genretui.core.pages import Outcome
 from genretui.crawl.http.errors import FetchError
-from genretui.crawl.sources.links import usable_url
+from genretui.crawl.sources.candidates import usable_url
 from genretui.crawl.sources.source import WELL_KNOWN_ARTIST, Context, Inquiry, ask
 from genretui.crawl.sources.wiki.titles import Wiki
 

@@ -13,8 +13,9 @@ from genretui.core import cells
 from genretui.core.crawling import LookupResult
 from genretui.core.errors import GenretuiError, InputError
 from genretui.core.limits import MAX_LINE_BYTES, MAX_PAGE_BYTES
+from genretui.core.options import checked_choice
 from genretui.core.pages import Origin, Outcome, Page, doc_type_of
-from genretui.core.settings import METHODS, checked_choice
+from genretui.core.settings import METHODS
 from genretui.core.urls import checked_url, masked
 from genretui.importing.files import check_size, content_type_of
 from genretui.importing.formats.entries import Entry, ImportContext, fault, place_of

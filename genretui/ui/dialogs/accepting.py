@@ -7,10 +7,10 @@ from textual.widget import Widget
 
 from genretui.actions import edits
 from genretui.core.errors import GenretuiError, InputError
-from genretui.core.imports import counted
 from genretui.core.options import Option
 from genretui.core.results import Classification
 from genretui.core.settings import kind_of
+from genretui.core.wording import counted
 from genretui.report import sentences
 from genretui.ui.dialogs.dialog import Confirmation, Dialog
 from genretui.ui.dialogs.form import Field, Form, Values

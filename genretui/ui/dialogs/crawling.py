@@ -5,7 +5,8 @@ from typing import Any
 
 from textual.app import App
 
-from genretui.actions import contact, edits
+from genretui.actions import edits
+from genretui.actions.crawling import contact
 from genretui.core.crawling import Ambiguity, DuplicateArtists
 from genretui.ui.dialogs.dialog import Item, Menu
 from genretui.ui.dialogs.editing import merge_artists

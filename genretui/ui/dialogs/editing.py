@@ -7,9 +7,10 @@ from genretui.actions import edits
 from genretui.core.artists import Artist
 from genretui.core.cells import joined, split
 from genretui.core.errors import InputError
-from genretui.core.imports import LAYOUTS, counted
+from genretui.core.imports import LAYOUTS
 from genretui.core.names import checked_name, genre_key
 from genretui.core.urls import checked_url
+from genretui.core.wording import counted
 from genretui.report import sentences
 from genretui.ui.dialogs.dialog import Confirmation, Dialog
 from genretui.ui.dialogs.form import Field, Form, Values, among, paths, typed_path

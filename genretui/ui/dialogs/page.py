@@ -9,11 +9,11 @@ from rich.text import Text
 from textual.widget import Widget
 
 from genretui.core.errors import GenretuiError
-from genretui.core.imports import counted
 from genretui.core.names import printable
 from genretui.core.pages import MeasuredBlock, PageLink
 from genretui.core.settings import METHODS
 from genretui.core.urls import checked_url
+from genretui.core.wording import counted
 from genretui.report.blocks import MEASURES_HEADER, LengthHistogram, measures_of
 from genretui.ui.dialogs.dialog import Viewer
 from genretui.ui.keys import Bindings, key

@@ -8,8 +8,8 @@ from textual.widget import Widget
 
 from genretui.actions import edits
 from genretui.core.errors import GenretuiError, InputError
-from genretui.core.imports import counted
 from genretui.core.results import ReviewItem
+from genretui.core.wording import counted
 from genretui.report.sheets import percent
 from genretui.ui.dialogs import editing
 from genretui.ui.dialogs.dialog import Dialog

@@ -6,8 +6,8 @@ from typing import ClassVar
 from rich.text import Text
 
 from genretui.core.errors import InputError, NotEnoughDataError
-from genretui.core.imports import counted
 from genretui.core.names import genre_key
+from genretui.core.wording import counted
 from genretui.ui.dialogs import editing
 from genretui.ui.keys import Bindings, key
 from genretui.ui.panes.pane import AsyncPane, TablePane

@@ -15,9 +15,9 @@ from textual.signal import Signal
 
 from genretui.core.artists import Artist
 from genretui.core.errors import GenretuiError
-from genretui.core.imports import counted
 from genretui.core.results import Classification, Explanation, Neighbour, Neighbourhood
 from genretui.core.settings import kind_of, voters_of
+from genretui.core.wording import counted
 from genretui.report.sheets import figure, percent
 from genretui.ui.keys import Bindings, key
 from genretui.ui.panes.pane import ListPane, Place

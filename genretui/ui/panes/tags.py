@@ -10,9 +10,9 @@ from rich.text import Text
 from textual.signal import Signal
 
 from genretui.core.errors import GenretuiError, InputError
-from genretui.core.imports import counted
 from genretui.core.progress import Progress
 from genretui.core.tagging import TagSettings
+from genretui.core.wording import counted
 from genretui.report.tagging import HEADER, cells_of
 from genretui.ui.dialogs.dialog import Confirmation
 from genretui.ui.dialogs.form import Field, Form, Values, paths, typed_path

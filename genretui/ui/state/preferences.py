@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from genretui.actions.contact import remember_contact, remembered_contact
+from genretui.actions.crawling.contact import remember_contact, remembered_contact
 from genretui.core.errors import GenretuiError, OptionError
 from genretui.core.files import atomic_write
 from genretui.core.settings import CrawlSettings, Settings, checked_models

@@ -11,8 +11,8 @@ from textual.binding import Binding
 from textual.screen import Screen
 from textual.widgets import Footer
 
-from genretui.core.imports import counted
 from genretui.core.progress import Progress
+from genretui.core.wording import counted
 from genretui.ui.state.crawler import FAILURES, Phase
 from genretui.ui.widgets.lines import Canvas
 from genretui.ui.widgets.text import line, span, spread, styled

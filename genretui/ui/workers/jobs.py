@@ -109,32 +109,32 @@ def extraction(
 
 
 def crawl(context: WorkerContext, settings: CrawlSettings, artists: Sequence[str]) -> CrawlProgress:
-    from genretui.actions import crawling
+    from genretui.actions.crawling import crawler
 
-    return crawling.crawl(context.library, settings, artists, context.report, context.should_stop)
+    return crawler.crawl(context.library, settings, artists, context.report, context.should_stop)
 
 
 def needs_contact(context: WorkerContext, settings: CrawlSettings, artists: Sequence[str]) -> bool:
-    from genretui.actions import crawling
+    from genretui.actions.crawling import crawler
 
-    return crawling.needs_contact(context.library, settings, artists)
+    return crawler.needs_contact(context.library, settings, artists)
 
 
 def left_open(
     context: WorkerContext,
 ) -> tuple[list[Ambiguity | DuplicateArtists], dict[str, str], set[str]]:
     """The crawls' questions, their notes by artist, and the names that were read as another."""
-    from genretui.actions import crawling
+    from genretui.actions.crawling import questions
 
     library = context.library
-    notes = {name: f"Not looked up. {why}." for name, why in crawling.not_asked(library).items()}
-    for each in crawling.namesakes(library):
+    notes = {name: f"Not looked up. {why}." for name, why in questions.not_asked(library).items()}
+    for each in questions.namesakes(library):
         notes[each.artist] = f"If you mean another, add its URL: {' '.join(each.others)}"
-    titles = {other.artist: other.title for other in crawling.read_as(library)}
+    titles = {other.artist: other.title for other in questions.read_as(library)}
     for name, title in titles.items():
         notes[name] = f"Read as {title}. If that is another act, drop its pages."
-    questions = crawling.ambiguities(library), crawling.duplicate_artists(library)
-    return [*questions[0], *questions[1]], notes, set(titles)
+    ambiguities, duplicates = questions.ambiguities(library), questions.duplicate_artists(library)
+    return [*ambiguities, *duplicates], notes, set(titles)
 
 
 def import_path(context: WorkerContext, path: Path, layout: str | None, relabel: bool) -> str:

@@ -30,7 +30,7 @@ class Shown:
 
 
 def read(context: WorkerContext, folder: Path) -> bytes:
-    from genretui.actions.tag_preview import read_folders
+    from genretui.actions.tagging.preview import read_folders
 
     return pickle.dumps(read_folders(context.library, [folder], on_progress=context.report))
 
@@ -39,10 +39,10 @@ def preview(
     context: WorkerContext, collection: bytes, settings: TagSettings, crawled: int | None
 ) -> Shown:
     """`crawled` is None where no crawl is to follow."""
-    from genretui.actions import tag_preview
+    from genretui.actions.tagging import preview as previews
 
-    crawled = tag_preview.CRAWLS if crawled is None else crawled
-    found = tag_preview.preview(context.library, pickle.loads(collection), settings, crawled)
+    crawled = previews.CRAWLS if crawled is None else crawled
+    found = previews.preview(context.library, pickle.loads(collection), settings, crawled)
     changes = found.changes
     return Shown(
         grouped(changes),
@@ -55,7 +55,7 @@ def preview(
 
 
 def write(context: WorkerContext, due: bytes, keep_time: bool) -> str:
-    from genretui.actions.tagging import write_tags
+    from genretui.actions.tagging.writing import write_tags
 
     done = write_tags(
         context.library,

@@ -9,7 +9,7 @@ from genretui.core.pages import Origin
 from genretui.crawl import vocabulary as words
 from genretui.crawl.http.hosts import host_of, is_wikimedia
 from genretui.crawl.names import Names, same_name, split_title
-from genretui.crawl.sources.links import Candidate, is_archived, original_of
+from genretui.crawl.sources.candidates import Candidate, is_archived, original_of
 from genretui.crawl.sources.wiki.article import Article
 from genretui.crawl.sources.wiki.page import OutsideLink, WikiLink, WikiPage
 from genretui.crawl.sources.wiki.subjects import Subject, subject_by_title

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from genretui.actions import crawling
-from genretui.actions.tag_choice import IN_DOUBT, NO_ANSWER, Chooser
+from genretui.actions.crawling import questions
+from genretui.actions.tagging.choice import IN_DOUBT, NO_ANSWER, Chooser
 from genretui.core.crawling import CrawlProgress
 from genretui.core.progress import OnProgress, ignore
 from genretui.core.settings import CrawlSettings
@@ -135,7 +135,7 @@ def _answers(
     has_pages = {artist.name for artist in library.artists.all() if artist.pages}
     # Of several names that lead to one article, only one holds its pages.
     holders = {name: name for name in names}
-    for group in crawling.duplicate_artists(library):
+    for group in questions.duplicate_artists(library):
         if holder := next((name for name in group.artists if name in has_pages), None):
             holders |= {name: holder for name in group.artists if name not in has_pages}
     analysis = Analysis(library, on_progress=on_progress, lazy=True)
@@ -147,12 +147,12 @@ def _answers(
     by_holder = {answer.artist: chooser.answer_from(answer) for answer in found}
     answers = {name: by_holder[holders[name]] for name in names}
 
-    unanswered = dict.fromkeys(crawling.not_found(library), NOT_FOUND)
-    unanswered |= {ambiguity.artist: AMBIGUOUS for ambiguity in crawling.ambiguities(library)}
+    unanswered = dict.fromkeys(questions.not_found(library), NOT_FOUND)
+    unanswered |= {ambiguity.artist: AMBIGUOUS for ambiguity in questions.ambiguities(library)}
     for name, answer in answers.items():
         if not answer.genres and holders[name] not in has_pages:
             answers[name] = Answer(reason=unanswered.get(name, NO_PAGES))
-    for other in crawling.read_as(library):
+    for other in questions.read_as(library):
         if other.artist in answers:
             answers[other.artist] = answers[other.artist]._replace(reason=READ_AS, usable=False)
     return answers

@@ -5,7 +5,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from pathlib import Path
 
-from genretui.actions.contact import with_contact
+from genretui.actions.crawling.contact import with_contact
 from genretui.core.errors import GenretuiError
 from genretui.core.settings import CrawlSettings
 from genretui.core.urls import masked

@@ -15,8 +15,8 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
-from genretui.actions.crawl_progress import ProgressCounter
-from genretui.actions.crawl_store import CrawlStore
+from genretui.actions.crawling.progress import ProgressCounter
+from genretui.actions.crawling.store import CrawlStore
 from genretui.core.crawling import CrawlProgress, StoredPage
 from genretui.core.limits import MIB
 from genretui.core.pages import Page

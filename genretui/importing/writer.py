@@ -8,9 +8,10 @@ from functools import cache
 from hashlib import sha256
 
 from genretui.core.errors import InputError
-from genretui.core.imports import ImportSummary, counted
+from genretui.core.imports import ImportSummary
 from genretui.core.names import artist_key, checked_name
 from genretui.core.pages import Origin, Outcome, Page
+from genretui.core.wording import counted
 from genretui.importing.files import file_key
 from genretui.importing.formats.entries import Entry, ImportContext, fault
 from genretui.library.bodies import Packed
@@ -23,7 +24,7 @@ from genretui.library.tracks import local_path
 _MOST_EXAMPLES = 5
 
 
-class Importer:
+class EntryWriter:
     """Serves one import, inside its transaction."""
 
     def __init__(self, library: Library, *, relabel: bool) -> None:

@@ -9,10 +9,10 @@ from typing import Any
 from genretui.audio.reading import read_tags
 from genretui.audio.writing import Change, digest_of, remove_drafts, write_genre
 from genretui.core.errors import AudioError
-from genretui.core.imports import counted
 from genretui.core.progress import OnProgress, Progress, ignore
 from genretui.core.tagging import Action, TagChange
 from genretui.core.tracks import GenreFields, Track, stamp_of
+from genretui.core.wording import counted
 from genretui.importing.music import labels_from_tags, store_labels
 from genretui.library.store import Library
 

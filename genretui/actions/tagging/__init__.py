@@ -1,0 +1,1 @@
+"""Genres for audio files: `preview.py` finds them, and `writing.py` writes them."""
