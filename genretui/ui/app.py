@@ -200,7 +200,7 @@ class GenreApp(OrderlyApp[Next]):
     def action_command_palette(self) -> None:
         from genretui.ui.finder import Finder
 
-        if not CommandPalette.is_open(self):
+        if not isinstance(self.screen, CommandPalette):
             prompt = "A command, artist, genre or option…"
             self.push_screen(CommandPalette([Finder], placeholder=prompt))
 

@@ -1,8 +1,15 @@
 from genretui import api
+from genretui.core.settings import Settings, TextOptions
 from genretui.ui.state import models
 from genretui.ui.state.preferences import Preferences
 from tests.helpers import make_library, run_json, topical_rows
 from tests.ui.user import NARROW, using
+
+
+def downs_to(option):
+    """From the form's first field, which is Models."""
+    fields = (*Settings.options(nested=False), *TextOptions.options())
+    return ["down"] * (1 + [each.name for each in fields if each.in_form].index(option))
 
 
 async def test_the_matrix_and_the_options(band, tmp_path):
@@ -24,7 +31,7 @@ async def test_the_matrix_and_the_options(band, tmp_path):
 
         user.press("4", "o", *"knn7 nbb", "enter")
         await user.sees("Did you mean “nb”?")
-        user.press("backspace", *["down"] * 5, *"none", "enter")
+        user.press("backspace", *downs_to("stop_words"), *"none", "enter")
         await user.sees("With stop words none")
         await user.sees_match(r"nb +85\.7% \S+ +\+\d+\.\d")
         await user.sees_no("auto")

@@ -62,7 +62,10 @@ class Card(Canvas):
         if item.stated:
             yield from self.wrapped(stated_text(item.stated), width, 2)
         if item.group:
-            group = f"{counted(item.group_size, 'artist(s)')} like this fit none of your genres"
+            others = f", nor {counted(item.group_size - 1, 'other(s)')} like it" * (
+                item.group_size > 1
+            )
+            group = f"None of your genres fits this artist{others}"
             yield from self.wrapped(span(f"{group}: probably {item.group}.", "warning"), width, 2)
 
     def _choices(self, item: ReviewItem, width: int) -> Iterator[Text]:
