@@ -21,7 +21,7 @@ from genretui.library.store import Library
 _BATCH = 200
 _SECONDS_A_FILE = 0.0003
 _SAMPLE = 200
-_NOTES_FOR_EACH_TRACK = 3  # Rips come with lyrics, logs and sleeve notes as text.
+_NOTES_FOR_EACH_TRACK = 3  # An album may come with a few pages, such as sleeve notes.
 _NAMED = 10
 
 
@@ -52,12 +52,15 @@ def is_music(path: Path) -> bool:
         return path.suffix.lower() in AUDIO_SUFFIXES
 
     def kinds() -> Iterator[bool]:
+        suffixes = AUDIO_SUFFIXES + UNREAD_AUDIO_SUFFIXES
         for _, folders, names in os.walk(path):
             folders[:] = sorted(name for name in folders if not CLUTTER.fullmatch(name))
+            audio = {name for name in names if name.lower().endswith(suffixes)}
             for name in sorted(names):
-                is_audio = name.lower().endswith(AUDIO_SUFFIXES + UNREAD_AUDIO_SUFFIXES)
-                if is_audio or PAGE_SUFFIX.search(name):
-                    yield is_audio
+                # Lyrics and a ripper's logs can far outnumber the tracks beside them.
+                is_note = audio and name.lower().endswith(".txt")
+                if name in audio or (PAGE_SUFFIX.search(name) and not is_note):
+                    yield name in audio
 
     sample = Counter(islice(kinds(), _SAMPLE))
     return sample[True] > 0 and sample[False] <= _NOTES_FOR_EACH_TRACK * sample[True]

@@ -45,7 +45,7 @@ class EntryWriter:
         self._counts: Counter[str] = Counter()
 
     def add(self, entry: Entry, packed: Packed | None) -> None:
-        changes = self._database.changes
+        changes = self._changes
         try:
             if entry.record:
                 self._add_record(entry.artist, *entry.record)
@@ -59,7 +59,7 @@ class EntryWriter:
                 self._database.rows(
                     "INSERT OR IGNORE INTO lookups VALUES (?, ?, ?)", artist_id, wiki, finding
                 )
-            if self._database.changes != changes:
+            if self._changes != changes:
                 self._changed.add(artist_id)
             for genre in entry.genres:
                 if genre not in entry.accepted:
@@ -87,6 +87,11 @@ class EntryWriter:
             skipped={what: count for what, count in context.skipped.items() if count},
             notes=tuple(context.notes),
         )
+
+    @property
+    def _changes(self) -> int:
+        """Where a file lies is no change to its artist."""
+        return self._database.changes - self._counts["locations"]
 
     def _add_record(self, artist: str, table_name: str, fields: Mapping[str, object]) -> None:
         """A dump's row of one of the plain tables. What the library has already stands."""
@@ -181,7 +186,9 @@ class EntryWriter:
         earlier = known.pop(key, None)
         if earlier == digest:
             return None
+        before = self._database.changes
         self._database.rows("REPLACE INTO locations VALUES (?, ?, ?)", artist_id, key, digest)
+        self._counts["locations"] += self._database.changes - before
         if artist_id not in self._old_artists:
             return None
         for page_id, stored, stored_source, outcome in self._database.rows(

@@ -30,10 +30,13 @@ def opened(monkeypatch):
     return names
 
 
-def test_a_folder_of_audio_is_never_read_as_pages(music):
+@pytest.mark.parametrize("lyrics", [0, 12])
+def test_a_folder_of_audio_is_never_read_as_pages(music, lyrics):
     album = music / "Radiohead" / "OK Computer"
     make(album / "1.flac", artist="Radiohead", album="OK Computer", title="Airbag", mbid=MBID)
     (album / "info.txt").write_text("Ripped in 1997.")
+    for number in range(lyrics):
+        (album / f"{number}.txt").write_text(f"The words of song {number}.")
     assert "Found 1 audio file" in run("import", music).stderr
     assert labels() == {"Radiohead": ([], [])}
     assert tracks()["1.flac"][2:6] == ("Radiohead", MBID, "OK Computer", "Airbag")

@@ -74,3 +74,18 @@ def test_two_parts_of_one_page_are_both_kept(library):
         row = {"artist": "P", "url": f"https://example.org/bios#{part}", "content": part}
         api.import_paths(library, write("a.jsonl", jsonl(row)))
     assert texts(library, "P") == ["a", "b"]
+
+
+def test_a_folder_that_has_moved_changes_nothing(library):
+    for folder in ("one", "two"):
+        write(f"{folder}/Rap/Nas/a.txt", "words")
+        summary = api.import_paths(library, folder)
+    assert (summary.artists_changed, summary.artists_unchanged) == (0, 1)
+
+
+def test_a_whole_path_in_a_list_stays_out_of_a_dump(library):
+    page = Path(write("private-folder/a.txt", "words")).resolve()
+    api.import_paths(library, write("list.csv", f"artist,file\nNas,{page}"))
+    api.dump(library, "all.jsonl")
+    assert texts(library, "Nas") == ["words"]
+    assert "private-folder" not in Path("all.jsonl").read_text()

@@ -124,8 +124,9 @@ def _entry(place: str, path: Path, row: Row, columns: Columns, context: ImportCo
     if entry.genres:  # As when the user has filled in the blanks of `list --csv`.
         entry.accepted = ()
     if files := values("file"):
-        entry.source = files[0]
-        file = path.parent / files[0].replace("\\", "/")
+        typed = Path(files[0].replace("\\", "/"))
+        file = path.parent / typed
+        entry.source = typed.name if typed.is_absolute() else files[0]  # Dumps and reports show it.
         context.check_inside(file, path.parent)
         entry.page = _saved_page(file, "".join(values("doc_type")[:1]))
         entry.location = file.resolve().as_uri()
