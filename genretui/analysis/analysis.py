@@ -132,9 +132,9 @@ class Analysis:
             raise OptionError("k must be at least 1.")
         snapshot = self.snapshot
         rows = range(len(snapshot.names)) if names is None else snapshot.rows_of(names)
-        return self._likeness().around(rows, k)
+        return self._similar().around(rows, k)
 
-    def _likeness(self) -> "SimilarFinder":
+    def _similar(self) -> "SimilarFinder":
         from genretui.analysis.similar import SimilarFinder  # It loads the built-in model.
 
         if self._similar_finder is None:
@@ -225,10 +225,10 @@ class Analysis:
         """Every artist that has text, in two dimensions. Labels play no part."""
         from genretui.engine.projection import project
 
-        index = self._likeness().index
+        index = self._similar().index
         places = project(index.likeness.embeddings).tolist()
         documents = (self.snapshot.documents[row] for row in index.rows.tolist())
         return [
-            Point(document.artist, next(iter(document.genres + document.accepted), None), x, y)
+            Point(document.artist, next(iter(document.all_genres), None), x, y)
             for document, (x, y) in zip(documents, places, strict=True)
         ]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from zipfile import BadZipFile
@@ -17,8 +18,11 @@ from genretui.engine.builtin.model import BuiltinModel, Guesses
 
 WEIGHTS = Path(__file__).parents[1] / "genres" / "weights.npz"
 
-# The newest guesses, by `guesses_key`. They depend on pages alone, so a new label keeps them.
-_newest: dict[str, tuple[list[PageKeys], Guesses]] = {}
+
+@dataclass
+class _Known:
+    page_keys: list[PageKeys]
+    guesses: Guesses
 
 
 def weights_path() -> Path:
@@ -53,22 +57,23 @@ def guess_library(snapshot: Snapshot) -> Guesses:
     """A row for each artist. Only those whose pages have changed are read."""
     key, wanted = guesses_key(snapshot), [document.page_keys for document in snapshot.documents]
     cache = ArrayCache(snapshot.corpus.library.cache, "built-in guesses", 1)
-    held, guesses = _newest.get(key) or _load_guesses(cache, key)
-    if held != wanted:
-        row_of = {keys: row for row, keys in enumerate(held)}
+    known = snapshot.corpus.keep("built-in guesses", key, lambda: _load_guesses(cache, key))
+    if known.page_keys != wanted:
+        row_of = {keys: row for row, keys in enumerate(known.page_keys)}
         missing = [keys for keys in dict.fromkeys(wanted) if keys not in row_of]
-        row_of.update((keys, row) for row, keys in enumerate(missing, len(held)))
+        row_of.update((keys, row) for row, keys in enumerate(missing, len(known.page_keys)))
         fresh = guess_texts(snapshot.texts_of(missing, "Reading genres"))
-        guesses = Guesses.stacked([guesses, fresh]).rows([row_of[keys] for keys in wanted])
-        if missing and snapshot.corpus.is_whole:
+        guesses = Guesses.stacked([known.guesses, fresh]).rows([row_of[keys] for keys in wanted])
+        if not snapshot.corpus.is_whole:  # An experiment must not displace the library's own.
+            return guesses
+        if missing:
             cache.put(key, [json_array(wanted), *guesses.as_arrays()])
-    _newest.clear()
-    _newest[key] = wanted, guesses
-    return guesses
+        known.page_keys, known.guesses = wanted, guesses
+    return known.guesses
 
 
-def _load_guesses(cache: ArrayCache, key: str) -> tuple[list[PageKeys], Guesses]:
+def _load_guesses(cache: ArrayCache, key: str) -> _Known:
     if (arrays := cache.get(key)) is None:
-        return [], guess_texts([])
+        return _Known([], guess_texts([]))
     page_keys = list(map(tuple, array_json(arrays[0])))
-    return page_keys, Guesses.from_arrays(builtin_model(), arrays[1:])
+    return _Known(page_keys, Guesses.from_arrays(builtin_model(), arrays[1:]))

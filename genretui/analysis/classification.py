@@ -41,21 +41,16 @@ def as_queries(
 
 def classify(predictor: Predictor, queries: Queries, *, calibrated: bool) -> list[Classification]:
     answers = predictor.predict(queries)
-    return named(queries, answers, predictor.genres, predictor.known_terms, calibrated=calibrated)
+    return as_classifications(queries, answers, predictor.genres, predictor.known_terms, calibrated)
 
 
-def named(
-    queries: Queries,
-    answers: Answers,
-    genres: Sequence[str],
-    known_terms: Bools,
-    *,
-    calibrated: bool,
+def as_classifications(
+    queries: Queries, answers: Answers, genres: Sequence[str], known_terms: Bools, calibrated: bool
 ) -> list[Classification]:
     """A predictor's arrays as records. A query with no known term gets no answer."""
     found = []
     lengths, known = queries.counts.sum(axis=1), queries.counts @ known_terms > 0
-    for row, (predicted, confidence) in enumerate(verdicts(answers, genres)):
+    for row, (predicted, confidence) in enumerate(chosen_genres(answers, genres)):
         name, scores = queries.names[row], rounded(answers.scores[row]).tolist()
         if not (known[row] and any(scores)):
             has_words = lengths[row] or (queries.unseen and queries.unseen[row])
@@ -74,7 +69,7 @@ def named(
     return found
 
 
-def verdicts(answers: Answers, genres: Sequence[str]) -> list[tuple[tuple[str, ...], float]]:
+def chosen_genres(answers: Answers, genres: Sequence[str]) -> list[tuple[tuple[str, ...], float]]:
     """For each row, the chosen genres, best first, and the score of the least of them."""
     scores = rounded(answers.scores)
     ranked = np.argsort(np.where(answers.chosen, -scores, 1), axis=1, kind="stable")

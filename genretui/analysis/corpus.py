@@ -30,6 +30,7 @@ T = TypeVar("T")
 
 _VARIANTS_ON_DISK = 4  # A variant is a method of extraction with a way of counting.
 _VARIANTS_IN_MEMORY = 2
+_COUNTING_CODE = "text", "analysis/corpus.py", "analysis/texts.py"
 _SECONDS_A_TEXT = 0.0002
 _SECONDS_A_BATCH = 1.0
 
@@ -77,17 +78,17 @@ class Corpus:
 
     def refreshed(self, count_for: Settings | None = None) -> "Corpus":
         """As the library is now. With `count_for`, pages are read before an edit can take them."""
-        with self._held_still() as still:
+        with self._reading() as reader:
             corpus = replace(
                 self,
-                revision=still.revision,
-                method=still.method,
-                documents=still.documents(),
+                revision=reader.revision,
+                method=reader.method,
+                documents=reader.documents(),
                 is_whole=True,
                 _counts=dict(self._counts),
             )
             if count_for:
-                corpus._count(count_for, still)
+                corpus._count(count_for, reader)
         return corpus
 
     def with_documents(self, documents: Sequence[Document]) -> "Corpus":
@@ -95,30 +96,31 @@ class Corpus:
         return replace(self, documents=documents, is_whole=False, _counts=dict(self._counts))
 
     def counts(self, settings: Settings) -> TokenCounts:
-        held = self._counts.get(self.counts_key(settings))
-        if held and held.page_keys == [document.page_keys for document in self.documents]:
-            return held
-        with self._held_still() as still:
-            return self._count(settings, still)
+        known = self._counts.get(self.counts_key(settings))
+        if known and known.page_keys == [document.page_keys for document in self.documents]:
+            return known
+        with self._reading() as reader:
+            return self._count(settings, reader)
 
     def counts_key(self, settings: Settings) -> str:
         """Changes with the settings and the code that turn pages into tokens."""
         method, counting = settings.method or self.method, Counting.for_options(settings.text)
-        return key_of(method, counting, extraction_key(), code_key("text", packages=("regex",)))
+        code = code_key(*_COUNTING_CODE, packages=("regex",))
+        return key_of(method, counting, extraction_key(), code)
 
     @contextmanager
-    def _held_still(self) -> Iterator[Library]:
+    def _reading(self) -> Iterator[Library]:
         """A second connection reads one state of the library, while the first writes the cache."""
-        with Library(self.library.path) as still, still.database.snapshot():
-            yield still
+        with Library(self.library.path) as reader, reader.database.snapshot():
+            yield reader
 
-    def _count(self, settings: Settings, still: Library) -> TokenCounts:
+    def _count(self, settings: Settings, reader: Library) -> TokenCounts:
         """Only pages that are new to an artist are read."""
         key, wanted = self.counts_key(settings), [d.page_keys for d in self.documents]
         cache = ArrayCache(self.library.cache, "counts", _VARIANTS_ON_DISK)
         counts = self._counts.pop(key, None) or _load(cache, key)
         if counts.page_keys != wanted:
-            texts = PageTexts(still, settings.method or self.method, self.library.cache)
+            texts = PageTexts(reader, settings.method or self.method, self.library.cache)
             parts, missing = _plan(counts.page_keys, wanted)
             unreadable, counted = dict(counts.unreadable), counts.counted
             fresh = self._read(missing, texts, Counting.for_options(settings.text), unreadable)
@@ -134,8 +136,8 @@ class Corpus:
             if self.is_whole:
                 _save(cache, key, counts)
                 texts.forget_all_but(pages)
-        for old in list(self._counts)[: 1 - _VARIANTS_IN_MEMORY]:
-            del self._counts[old]
+        for oldest in list(self._counts)[: 1 - _VARIANTS_IN_MEMORY]:
+            del self._counts[oldest]
         self._counts[key] = counts
         return counts
 
@@ -190,10 +192,13 @@ def count_batch(
     return count_terms(rows, counting), extracted, failed
 
 
-def _plan(held: list[PageKeys], wanted: list[PageKeys]) -> tuple[list[list[int]], list[PageKeys]]:
-    """The rows to add up for each document, and the pages of the rows that follow the held ones."""
-    same = {keys: row for row, keys in enumerate(held)}
-    starting_with = {keys[0]: row for row, keys in enumerate(held) if keys}
+def _plan(old: list[PageKeys], wanted: list[PageKeys]) -> tuple[list[list[int]], list[PageKeys]]:
+    """For each document, the rows to add up; and the pages of the new rows, which follow `old`.
+
+    A document that has gained pages reuses its old row, so that only those are read.
+    """
+    same = {keys: row for row, keys in enumerate(old)}
+    starting_with = {keys[0]: row for row, keys in enumerate(old) if keys}
     parts: list[list[int]] = []
     missing: list[PageKeys] = []
     for keys in wanted:
@@ -201,14 +206,14 @@ def _plan(held: list[PageKeys], wanted: list[PageKeys]) -> tuple[list[list[int]]
             parts.append([same[keys]])
             continue
         if not (candidates := [starting_with[key] for key in keys if key in starting_with]):
-            parts.append([len(held) + len(missing)])
+            parts.append([len(old) + len(missing)])
             missing.append(keys)
             continue
         needed = Counter(keys)
-        reusable = [row for row in candidates if Counter(held[row]) <= needed]
-        reused = sorted(reusable, key=lambda row: len(held[row]))[-1:]
-        needed.subtract(key for row in reused for key in held[row])
-        parts.append([*reused, len(held) + len(missing)])
+        reusable = [row for row in candidates if Counter(old[row]) <= needed]
+        reused = sorted(reusable, key=lambda row: len(old[row]))[-1:]
+        needed.subtract(key for row in reused for key in old[row])
+        parts.append([*reused, len(old) + len(missing)])
         missing.append(tuple(needed.elements()))
     return parts, missing
 
@@ -223,8 +228,8 @@ def _load(cache: ArrayCache, key: str) -> TokenCounts:
     return TokenCounts(list(map(tuple, page_keys)), TermCounts(terms, counts), unreadable)
 
 
-def _save(cache: ArrayCache, key: str, held: TokenCounts) -> None:
-    counts = held.counted.counts
+def _save(cache: ArrayCache, key: str, tokens: TokenCounts) -> None:
+    counts = tokens.counted.counts
     data = counts.data.astype(np.min_scalar_type(counts.data.max(initial=0)))
-    about = json_array([held.page_keys, "\n".join(held.counted.terms), held.unreadable])
+    about = json_array([tokens.page_keys, "\n".join(tokens.counted.terms), tokens.unreadable])
     cache.put(key, [counts.indices, counts.indptr, data, about])

@@ -6,7 +6,7 @@ from itertools import combinations, compress
 
 import numpy as np
 
-from genretui.analysis.classification import verdicts
+from genretui.analysis.classification import chosen_genres
 from genretui.analysis.runner import ModelRunner, Validation
 from genretui.analysis.snapshot import Snapshot
 from genretui.analysis.vocabulary import encode_labels
@@ -87,7 +87,8 @@ def scored(
     )
     measured = metrics.measure(memberships, answers.chosen)
     right, total = int(measured.correct.sum()), len(documents)
-    by_artist = zip(documents, verdicts(answers, genres), measured.correct.tolist(), strict=True)
+    choices = chosen_genres(answers, genres)
+    by_artist = zip(documents, choices, measured.correct.tolist(), strict=True)
     columns = (measured.support, measured.precision, measured.recall, measured.f1)
     confusion = [] if settings.multi_label else metrics.confusion(labels, answers.chosen).tolist()
     return ModelResult(
@@ -103,8 +104,8 @@ def scored(
         confusion=tuple(map(tuple, confusion)),
         per_genre=tuple(map(GenreScore, genres, *(column.tolist() for column in columns))),
         predictions=tuple(
-            Classification(d.artist, *verdict, {}, answers.cautions.get(member), d.genres, is_right)
-            for member, (d, verdict, is_right) in enumerate(by_artist)
+            Classification(d.artist, *chosen, {}, answers.cautions.get(member), d.genres, is_right)
+            for member, (d, chosen, is_right) in enumerate(by_artist)
         ),
         notes=(),
     )

@@ -22,20 +22,14 @@ class NeighbourFinder:
     def around(self, row: int, k: int, *, among_all: bool) -> Neighbourhood:
         snapshot = self._snapshot
         document = snapshot.documents[row]
-        genres = document.genres + document.accepted
+        name, genres, accepted = document.artist, document.all_genres, document.accepted
         among_all = among_all or not snapshot.member_of
         held_out = among_all or row in snapshot.member_of
         pool = self._pool(among_all)
         reason = snapshot.lack_of_text(row)
-        if reason or len(pool) <= held_out:
-            return Neighbourhood(
-                document.artist,
-                genres,
-                (),
-                (),
-                reason or "no other artist has text",
-                document.accepted,
-            )
+        if reason or len(pool) < (2 if held_out else 1):
+            reason = reason or "no other artist has text"
+            return Neighbourhood(name, genres, (), (), reason, accepted)
 
         asked = np.searchsorted(pool, [row]) if held_out else snapshot.queries([row]).counts
         similarity = self._similarity(among_all, held_out)
@@ -43,7 +37,7 @@ class NeighbourFinder:
         [neighbours] = self._describe(similarity, pool, [row], nearest)
         votes = () if among_all else self._votes(nearest)
         reason = None if neighbours else "no telling words in common with any other artist"
-        return Neighbourhood(document.artist, genres, neighbours, votes, reason, document.accepted)
+        return Neighbourhood(name, genres, neighbours, votes, reason, accepted)
 
     def of_members(self, members: Ints, k: int) -> list[tuple[Neighbour, ...]]:
         """For many at once. An evaluation's search is used, if there has been one."""
@@ -72,15 +66,10 @@ class NeighbourFinder:
         parts = similarity.contributions(snapshot.queries(rows).counts[asking], others)
         cosines = rounded(nearest.similarities[asking, rank]).tolist()
         found: list[list[Neighbour]] = [[] for _ in rows]
-        for pair, other in enumerate(pool[others]):
-            document, terms = (
-                snapshot.documents[other],
-                _shared_terms(parts, pair, snapshot.counted.terms),
-            )
-            genres = document.genres + document.accepted
-            found[asking[pair]].append(
-                Neighbour(document.artist, genres, cosines[pair], terms, document.accepted)
-            )
+        for pair, other in enumerate(snapshot.documents[row] for row in pool[others]):
+            terms = _shared_terms(parts, pair, snapshot.counted.terms)
+            near = Neighbour(other.artist, other.all_genres, cosines[pair], terms, other.accepted)
+            found[asking[pair]].append(near)
         return list(map(tuple, found))
 
     def _votes(self, nearest: Nearest) -> tuple[Vote, ...]:

@@ -15,12 +15,12 @@ from genretui.analysis import explanation
 from genretui.analysis.array_cache import ArrayCache, array_json, json_array
 from genretui.analysis.caching import code_key, key_of
 from genretui.analysis.classification import (
+    as_classifications,
     as_queries,
+    chosen_genres,
     classify,
-    named,
     no_answer,
     vectorise,
-    verdicts,
 )
 from genretui.analysis.snapshot import Snapshot
 from genretui.core.crawling import StatedGenre
@@ -30,7 +30,7 @@ from genretui.core.results import Classification, Explanation, Reliability
 from genretui.core.settings import kind_of
 from genretui.engine import folds
 from genretui.engine.arrays import document_frequencies
-from genretui.engine.model import Answers, Focus, Ints, Learner, Predictor, Queries, learner_for
+from genretui.engine.model import Answers, Focus, Ints, Learner, Queries, learner_for
 from genretui.text.matrix import TermCounts
 
 _KEPT_RESULTS = 24
@@ -96,7 +96,7 @@ class ModelRunner:
     def results_key(self) -> str:
         """Changes with all that the cross-validated answers depend on."""
         snapshot = self.snapshot
-        code = code_key("engine", "analysis/runner.py")
+        code = code_key("engine", "analysis")
         return key_of(snapshot.counts_key, snapshot.fingerprint, snapshot.settings, self.name, code)
 
     def validate(self, fold_count: int | None = None) -> Validation:
@@ -139,7 +139,7 @@ class ModelRunner:
             answers = self._held_out_answers([snapshot.member_of[row] for row in labelled])
             queries = snapshot.queries(labelled)
             known = document_frequencies(learner.data.counts) > 1  # Some other artist has it.
-            records = named(queries, answers, learner.genres, known, calibrated=self.calibrated)
+            records = as_classifications(queries, answers, learner.genres, known, self.calibrated)
             found.update(zip(labelled, records, strict=True))
         return [self.marked(found[row], row) for row in rows]
 
@@ -156,12 +156,13 @@ class ModelRunner:
         snapshot, [answer] = self.snapshot, self.classify_rows([row])
         if snapshot.lack_of_text(row):
             return Explanation(self.name, answer)
-        member = snapshot.member_of.get(row)
-        predictor = self.learner if member is None else self.fold_predictor(member)
-        pages = explanation.page_counts(snapshot, row)
-        return explanation.explain(
-            self.name, answer, predictor, snapshot.queries([row]), focus, pages
-        )
+        learner = self.learner
+        if row in snapshot.member_of:
+            [fold] = self._folds_of([snapshot.member_of[row]])
+            others, on_progress = snapshot.dataset.without(fold), snapshot.corpus.on_progress
+            learner = learner_for(self.name)(others, snapshot.settings, on_progress)
+        query, pages = snapshot.queries([row]), explanation.page_counts(snapshot, row)
+        return explanation.explain(self.name, answer, learner, query, focus, pages)
 
     def explain_text(
         self, name: str, text: str, focus: Focus, stated: StatedByName | None = None
@@ -176,7 +177,7 @@ class ModelRunner:
     def reliability(self, threshold: float, genres: Sequence[str] | None = None) -> Reliability:
         self._refuse(genres)
         validation, data = self.validate(), self.snapshot.dataset
-        confidences = [confidence for _, confidence in verdicts(validation.answers, data.genres)]
+        confidences = [chance for _, chance in chosen_genres(validation.answers, data.genres)]
         answered = np.array(confidences) >= threshold
         right = answered & ~(validation.answers.chosen & ~data.memberships).any(axis=1)
         counts = int(answered.sum()), int(right.sum()), len(answered)
@@ -192,22 +193,14 @@ class ModelRunner:
         truth = genres if self.snapshot.settings.multi_label else genres[:1]
         return replace(answer, genres=genres, correct=set(answer.predicted) == set(truth))
 
-    def fold_predictor(self, member: int) -> Predictor:
-        """The learner of a member's own fold."""
-        [rows] = self._folds_of([member])
-        snapshot = self.snapshot
-        data = snapshot.dataset.without(rows)
-        return learner_for(self.name)(data, snapshot.settings, snapshot.corpus.on_progress)
-
     def _refuse(self, genres: Sequence[str] | None) -> None:
         if genres is not None:
             raise OptionError(f"{self.name} chooses among the labelled genres, and takes no list.")
 
     def _held_out_answers(self, members: list[int]) -> Answers:
         """For a few artists, their own folds are quicker than all the folds, and the same."""
-        count, needed = self.fold_count, self._folds_of(members)
-        is_quicker = len(needed) <= _FEW_REFITS and count not in self._validations
-        if not (is_quicker and (count or self.learner.refit_is_exact)):
+        needed = self._folds_of(members)
+        if len(needed) > _FEW_REFITS or self.fold_count in self._validations:
             return self.validate().answers.rows(members)
         answers = folds.joined(needed, self._answer_folds(needed))
         return answers.rows(np.searchsorted(np.sort(np.concatenate(needed)), members))

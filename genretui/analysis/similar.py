@@ -41,16 +41,13 @@ class Index:
     """Each one's likely styles, and then its family."""
 
 
-# The newest index, by its key. It depends on names and pages alone, so a new label keeps it.
-_newest: dict[str, Index] = {}
-
-
 class SimilarFinder:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
 
     @cached_property
     def index(self) -> Index:
+        """It depends on names and pages alone, so a new label keeps it."""
         snapshot = self._snapshot
         key = key_of(
             [(document.artist, document.page_keys) for document in snapshot.documents],
@@ -58,14 +55,14 @@ class SimilarFinder:
             guesses_key(snapshot),
             code_key("engine", "analysis/similar.py"),
         )
-        if key not in _newest:
-            _newest.clear()
+
+        def load() -> Index:
             cache = ArrayCache(snapshot.corpus.library.cache, "likeness", 1)
             if (arrays := cache.get(key)) is None:
-                arrays = _index_arrays(snapshot)
-                cache.put(key, arrays)
-            _newest[key] = _index_from(arrays)
-        return _newest[key]
+                cache.put(key, arrays := _index_arrays(snapshot))
+            return _index_from(arrays)
+
+        return snapshot.corpus.keep("likeness", key, load)
 
     def around(self, rows: Sequence[int], k: int) -> Iterator[SimilarArtists]:
         places = self._places
@@ -78,9 +75,7 @@ class SimilarFinder:
             if not similar:
                 lack = None if row in places else self._snapshot.lack_of_text(row)
                 reason = lack or "its text has nothing in common with any other"
-            yield SimilarArtists(
-                document.artist, document.genres + document.accepted, similar, reason
-            )
+            yield SimilarArtists(document.artist, document.all_genres, similar, reason)
 
     @cached_property
     def _places(self) -> dict[int, int]:
@@ -104,13 +99,8 @@ class SimilarFinder:
         shared = (index.terms[term] for term in match.terms)
         if words := [w for w in shared if len(w) > 2 and not w.isdigit() and w not in said]:
             reasons.append(f"words: {', '.join(words[:_SHOWN_TERMS])}")
-        return SimilarArtist(
-            other.artist,
-            other.genres + other.accepted,
-            match.score,
-            tuple(reasons or ["described in like terms"]),
-            other.accepted,
-        )
+        why = tuple(reasons or ["described in like terms"])
+        return SimilarArtist(other.artist, other.all_genres, match.score, why, other.accepted)
 
 
 def _index_arrays(snapshot: Snapshot) -> Arrays:
@@ -137,15 +127,8 @@ def _index_arrays(snapshot: Snapshot) -> Arrays:
     dull = _commoner_than(guesses.model, _DULL_IDF)
     terms = ["" if counted.terms[column] in dull else counted.terms[column] for column in used]
     words = json_array([terms, _likely_styles(guesses)])
-    return [
-        rows,
-        embeddings,
-        places.astype(np.int32),
-        weights,
-        namings.indices,
-        namings.indptr,
-        words,
-    ]
+    places = places.astype(np.int32)
+    return [rows, embeddings, places, weights, namings.indices, namings.indptr, words]
 
 
 def _index_from(arrays: Arrays) -> Index:

@@ -162,16 +162,16 @@ class Snapshot:
 
     def pages_of(self, row: int) -> list[tuple[str, str]]:
         """The key and the name of each of a row's pages that the library still has."""
-        held = self.corpus.library.named_pages(self.names[row])
-        return [(key, name) for key, name in held if key in self.documents[row].page_keys]
+        pages = self.corpus.library.named_pages(self.names[row])
+        return [(key, name) for key, name in pages if key in self.documents[row].page_keys]
 
     @cached_property
     def sharing(self) -> tuple[str, ...]:
         """Members that hold the same page as another member."""
         digests = {row: self._digests(row) for row in self.member_of}
-        holders = Counter(digest for held in digests.values() for digest in set(held))
+        holders = Counter(digest for own in digests.values() for digest in set(own))
         return tuple(
-            self.names[row] for row, held in digests.items() if any(holders[d] > 1 for d in held)
+            self.names[row] for row, own in digests.items() if any(holders[d] > 1 for d in own)
         )
 
     @cached_property
@@ -215,13 +215,13 @@ class _SharedWork:
 
     def __init__(self, cache: ArrayCache, counts_key: str) -> None:
         self._cache, self._prefix = cache, key_of(counts_key, code_key("engine"))
-        self._held: dict[str, Arrays | None] = {}
+        self._loaded: dict[str, Arrays | None] = {}
 
     def get(self, key: str) -> Arrays | None:
-        if key not in self._held:
-            self._held[key] = self._cache.get(self._prefix + key)
-        return self._held[key]
+        if key not in self._loaded:
+            self._loaded[key] = self._cache.get(self._prefix + key)
+        return self._loaded[key]
 
     def put(self, key: str, arrays: Arrays) -> None:
-        self._held[key] = arrays
+        self._loaded[key] = arrays
         self._cache.put(self._prefix + key, arrays)

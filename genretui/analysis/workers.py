@@ -62,9 +62,9 @@ class Workers:
         if self.cluster:
             with _dask(self.cluster) as client:
                 # A task rather than scattered data, so that it outlives the worker that holds it.
-                held = client.submit(_identity, shared, pure=False)
+                remote = client.submit(_identity, shared, pure=False)
                 executor = client.get_executor(pure=False)
-                yield from in_order(executor, _slots(client), function, batches, held)
+                yield from in_order(executor, _slots(client), function, batches, remote)
         elif threads > 1:
             from threadpoolctl import threadpool_limits
 

@@ -41,6 +41,10 @@ class Document:
     page_keys: tuple[str, ...]
     """Sorted. Two pages have one key if they have the same bytes and Content-Type."""
 
+    @property
+    def all_genres(self) -> tuple[str, ...]:
+        return self.genres + self.accepted
+
 
 def marked(genres: Iterable[str], accepted: Container[str]) -> tuple[str, ...]:
     """For showing: a guess says that it is one."""

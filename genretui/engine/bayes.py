@@ -36,7 +36,7 @@ _PRIOR_ALONE = f"the prior decides, as no word is left once the stop words are r
 
 
 @dataclass(frozen=True)
-class Fold:
+class Scoring:
     """All the arithmetic for one query."""
 
     stop_words: list[str]
@@ -74,9 +74,9 @@ class NaiveBayes(Learner):
     def predict(self, queries: Queries) -> Answers:
         scores, lengths = np.zeros((len(queries.names), len(self.genres))), []
         for row in range(len(scores)):
-            fold = self._fold(queries, row)
-            scores[row] = fold.log_scores
-            lengths.append(len(fold.words))
+            scoring = self._scoring(queries, row)
+            scores[row] = scoring.log_scores
+            lengths.append(len(scoring.words))
         return _answers(scores, np.array(lengths))
 
     def leave_one_out(self) -> Answers:
@@ -98,15 +98,15 @@ class NaiveBayes(Learner):
 
     def evidence(self, query: Queries, genre: int) -> Floats:
         """Each word's log odds for the genre against its strongest rival."""
-        fold = self._fold(query, 0)
-        rival = np.where(np.arange(len(self.genres)) == genre, -np.inf, fold.log_scores).argmax()
-        logs = fold.log_likelihoods(fold.counts)
-        pushes = fold.frequencies * (logs[:, genre] - logs[:, rival])
-        by_word = dict(zip(fold.words, pushes.tolist(), strict=True))
+        scoring = self._scoring(query, 0)
+        rival = np.where(np.arange(len(self.genres)) == genre, -np.inf, scoring.log_scores).argmax()
+        logs = scoring.log_likelihoods(scoring.counts)
+        pushes = scoring.frequencies * (logs[:, genre] - logs[:, rival])
+        by_word = dict(zip(scoring.words, pushes.tolist(), strict=True))
         return np.array([by_word.get(self.terms[column], 0.0) for column in query.counts.indices])
 
     def arithmetic(self, query: Queries, focus: Focus) -> Arithmetic:
-        fold, frequencies = self._fold(query, 0), query.frequencies(self.terms)
+        scoring, frequencies = self._scoring(query, 0), query.frequencies(self.terms)
         sizes, artists = self.data.genre_sizes, len(self.data.names)
         present = np.flatnonzero(sizes).tolist()
 
@@ -117,41 +117,41 @@ class NaiveBayes(Learner):
             column, tf = self.column_of(word), frequencies.get(word, 0)
             counts = self._counts_of(np.array([len(self.terms) if column is None else column]))[0]
             row = {"term": word, "tf": tf, "counts": by_genre(counts.astype(int))}
-            if word in fold.stop_words:
+            if word in scoring.stop_words:
                 return row | {"left_out": "it is a stop word"}
             if not self._is_a_word(word):
                 return row | {"left_out": "it has a digit" if _DIGIT.search(word) else _NOT_ASCII}
             if not (tf or counts.any()):
                 return row | {"left_out": "no document has it"}
-            logs = fold.log_likelihoods(counts)
+            logs = scoring.log_likelihoods(counts)
             return row | {"log_likelihoods": by_genre(logs), "addends": by_genre(tf * logs)}
 
-        shown = focus.pick({word: frequencies[word] for word in fold.words})
-        rest = ~np.isin(fold.words, shown)
+        shown = focus.pick({word: frequencies[word] for word in scoring.words})
+        rest = ~np.isin(scoring.words, shown)
         return {
             "collection_size": artists,
-            "vocabulary_size": fold.vocabulary_size,
-            "query_words": int(fold.frequencies.sum()),
+            "vocabulary_size": scoring.vocabulary_size,
+            "query_words": int(scoring.frequencies.sum()),
             "genres": [
                 {
                     "genre": self.genres[genre],
                     "artists": int(sizes[genre]),
-                    "log_prior": float(fold.log_priors[genre]),
-                    "total_words": int(fold.genre_totals[genre]),
+                    "log_prior": float(scoring.log_priors[genre]),
+                    "total_words": int(scoring.genre_totals[genre]),
                     "log_score": score,
                 }
                 for genre, score in zip(
-                    present, rounded(fold.log_scores[present]).tolist(), strict=True
+                    present, rounded(scoring.log_scores[present]).tolist(), strict=True
                 )
             ],
             "terms": list(map(spelt_out, shown)),
             "other_terms": {
                 "count": int(rest.sum()),
                 "addends": by_genre(
-                    fold.frequencies[rest] @ fold.log_likelihoods(fold.counts[rest])
+                    scoring.frequencies[rest] @ scoring.log_likelihoods(scoring.counts[rest])
                 ),
             },
-            "stop_words": fold.stop_words,
+            "stop_words": scoring.stop_words,
         }
 
     def workings(self, arithmetic: Arithmetic) -> Iterator[Working]:
@@ -181,14 +181,14 @@ class NaiveBayes(Learner):
         if left_out := [row for row in terms if "left_out" in row]:
             yield Working.of("Not in V", left_out, "term", left_out="why")
 
-    def _fold(self, queries: Queries, row: int) -> Fold:
-        """For a query from outside, which has its part in choosing the stop words and V."""
+    def _scoring(self, queries: Queries, row: int) -> Scoring:
+        """The query counts towards the stop words and V, as a held-out artist would."""
         span = slice(*queries.counts.indptr[row : row + 2])
         columns, frequencies = queries.counts.indices[span], queries.counts.data[span]
         unseen: Mapping[str, int] = queries.unseen[row] if queries.unseen else {}
         new_words = [word for word in unseen if self._is_a_word(word)]
 
-        # Only the query's words and the collection's stop words can be this fold's stop words.
+        # Only the query's words and the collection's stop words can be among the stop words now.
         own = self._is_word[columns]
         others = np.setdiff1d(self._stop_words, columns)
         known = np.concatenate([columns[own], others])
@@ -200,7 +200,7 @@ class NaiveBayes(Learner):
         alphabetical = np.array(sorted(range(len(words)), key=words.__getitem__), dtype=np.intp)
         stopped = alphabetical[self._most_frequent((totals + tf)[alphabetical])]
         kept = np.setdiff1d(np.flatnonzero(tf), stopped)
-        return Fold(
+        return Scoring(
             stop_words=[words[at] for at in stopped.tolist()],
             vocabulary_size=self._known_words + int((totals == 0).sum()) - len(stopped),
             words=[words[at] for at in kept.tolist()],

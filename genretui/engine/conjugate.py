@@ -18,12 +18,12 @@ def conjugate_gradients(times: LinearMap, target: Floats, tolerance: float) -> F
     for _ in range(MAX_STEPS):
         if error <= tolerance**2 * first_error:
             break
-        bent = times(direction)
-        curvature = np.vdot(direction, bent)
+        product = times(direction)
+        curvature = np.vdot(direction, product)
         if curvature <= 0:
             break
         solution += error / curvature * direction
-        residual -= error / curvature * bent
+        residual -= error / curvature * product
         error, previous = np.vdot(residual, residual), error
         direction *= error / previous
         direction += residual

@@ -1,14 +1,10 @@
 """What the learned models and the map learn from: sublinear tf-idf vectors of unit length."""
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csc_array, csr_array
+from scipy.sparse import csr_array
 
 from genretui.engine.arrays import document_frequencies, inverse, scaled, weighted_sums
-from genretui.engine.model import Floats
-
-Singles = NDArray[np.float32]
-"""For the largest matrices, where single precision halves the time and the memory."""
+from genretui.engine.model import Floats, Singles
 
 
 def inverse_frequencies(counts: csr_array) -> Floats:
@@ -22,11 +18,6 @@ def unit_vectors(counts: csr_array, idf: Floats) -> csr_array:
     damped = with_values(counts, np.log(counts.data, dtype=np.float64))
     damped.data += 1
     return scaled(damped, inverse(np.sqrt(weighted_sums(damped, idf**2, power=2))), idf)
-
-
-def term_by_term(vectors: csr_array) -> csc_array:
-    """For many products with a large matrix: their random access is then to the short side."""
-    return single_precision(vectors).tocsc()
 
 
 def single_precision(matrix: csr_array) -> csr_array:

@@ -20,6 +20,8 @@ from genretui.core.results import Arithmetic, Working
 from genretui.core.settings import Settings, kind_of, voters_of
 
 Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
+"""For the largest matrices, where single precision halves the time and the memory."""
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 Arrays = Sequence[NDArray[Any]]
@@ -184,9 +186,6 @@ class Runtime:
 
 class Learner(Predictor):
     """Making one is cheap: it learns when first asked."""
-
-    refit_is_exact = True
-    """False if `leave_one_out` only comes close to a refit without each artist."""
 
     def __init__(
         self,

@@ -6,8 +6,7 @@ Maaten and Hinton, 2008), and each of the rest is put among the nearest of those
 
 import numpy as np
 
-from genretui.engine.features import Singles
-from genretui.engine.model import Floats
+from genretui.engine.model import Floats, Singles
 from genretui.engine.threads import own_threads
 from genretui.engine.topics import unit_rows
 

@@ -6,8 +6,7 @@ from typing import TypeVar
 import numpy as np
 from scipy.sparse import csc_array
 
-from genretui.engine.features import Singles
-from genretui.engine.model import Floats
+from genretui.engine.model import Floats, Singles
 
 SPARE_DIRECTIONS = 8
 
@@ -20,7 +19,7 @@ class Topics:
 
     places: Floats
     """Documents x topics: where each document lies."""
-    recipes: Floats
+    coefficients: Floats
     """Documents x topics: each topic's axis as a mixture of the documents' vectors."""
     strengths: Floats
     """Eigenvalues."""

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from genretui import api
-from genretui.analysis import similar
 from genretui.core.errors import OptionError
 from genretui.engine.likeness.naming import count_namings
 from tests.helpers import add_page, make_library, topical_rows
@@ -38,7 +37,6 @@ def test_artists_are_alike_by_their_music_and_not_by_their_names(tmp_path):
 def test_one_answer_is_the_same_alone_among_all_and_from_the_cache(tmp_path):
     analysis = analysis_of(tmp_path)
     together = list(analysis.similar_to_each())
-    similar._newest.clear()
     again = api.Analysis(analysis.library, lazy=True)
     assert [again.similar(each.artist) for each in together] == together
     assert again.similar("Mute").reason == "no text pages"
@@ -46,7 +44,6 @@ def test_one_answer_is_the_same_alone_among_all_and_from_the_cache(tmp_path):
 
 def test_labels_and_the_order_of_adding_play_no_part(tmp_path):
     def scores(analysis):
-        similar._newest.clear()
         return [[(s.artist, s.score) for s in each.similar] for each in analysis.similar_to_each()]
 
     unlabelled = [(name, None, text) for name, _, text in reversed(ROWS)]

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from genretui import api
-from genretui.analysis import builtin
 from genretui.analysis.builtin import WEIGHTS, builtin_model, guess_library, guess_texts
 from genretui.core.errors import InputError
 from genretui.engine.builtin.scanning import Scanner
@@ -86,7 +85,6 @@ def test_only_new_pages_are_read_again(tmp_path):
     library = make_library(tmp_path / "l.db", [("A", None, DOOM), ("B", None, None)])
 
     def guesses():
-        builtin._newest.clear()
         steps.clear()
         return guess_library(api.Analysis(library, on_progress=steps.append, lazy=True).snapshot)
 

@@ -31,12 +31,9 @@ def with_sources(
     if focus.against:
         raise OptionError("auto does not compare one artist with another. Try knn7.")
     answer = explained.answer
-    sources = [
-        {"source": source, "push": round(float(lead), 6) + 0}
-        for source, lead in zip(SOURCES, () if leads is None else leads, strict=False)
-        if abs(lead) > 1e-6
-    ]
-    sources.sort(key=lambda each: -float(each["push"]))  # type: ignore[arg-type]
+    parts = zip(SOURCES, [] if leads is None else leads.tolist(), strict=False)
+    pushes = [(source, round(lead, 6)) for source, lead in parts if abs(lead) > 1e-6]
+    pushes.sort(key=lambda pair: -pair[1])
     genres = [(answer.family, "family", answer.family_confidence)] if answer.family else []
     genres += [
         (s, "style", p) for s, p in zip(answer.styles, answer.style_confidences, strict=True)
@@ -49,7 +46,7 @@ def with_sources(
         Working(
             "What it rests on, as each source's part in its lead over the other genres",
             ("Source", "Log odds"),
-            tuple((_IN_WORDS[str(each["source"])], each["push"]) for each in sources),  # type: ignore[misc]
+            tuple((_IN_WORDS[source], push) for source, push in pushes),
         ),
         Working.of("Stated genres", stated, genre="Genre", source="Source"),
         Working.of("Family and styles", read, genre="Genre", kind="Kind", chance="Chance"),
@@ -61,6 +58,7 @@ def with_sources(
         workings.append(
             Working.of("Words that led the built-in model", weighted, term="Term", push="Weight")
         )
+    sources = [{"source": source, "push": push} for source, push in pushes]
     arithmetic = {"basis": answer.basis, "sources": sources, "built_in_terms": weighted}
     return replace(explained, workings=tuple(w for w in workings if w.rows), arithmetic=arithmetic)
 

@@ -30,20 +30,15 @@ def review_queue(runner: ModelRunner, count: int, skip: Collection[str]) -> list
     needs[~is_done] = [_need(answer, has_labels=bool(is_done.any())) for answer in answers.values()]
     is_skipped = np.array([snapshot.names[row] in skip for row in rows.tolist()])
     sizes = Counter(map(_group, answers.values()))
-    return [
-        ReviewItem(
-            answer.artist,
-            _opening(snapshot, row),
-            answer.stated,
-            _choices(answer),
-            _group(answer),
-            sizes[_group(answer)] if _group(answer) else 0,
+    items = []
+    picked = most_instructive(collection.features.library, is_done, is_skipped, needs, count)
+    for row in rows[picked].tolist():
+        answer, opening = answers[row], _opening(snapshot, row)
+        size = sizes[group] if (group := _group(answer)) else 0
+        items.append(
+            ReviewItem(answer.artist, opening, answer.stated, _choices(answer), group, size)
         )
-        for row in rows[
-            most_instructive(collection.features.library, is_done, is_skipped, needs, count)
-        ].tolist()
-        for answer in [answers[row]]
-    ]
+    return items
 
 
 def _need(answer: Classification, *, has_labels: bool) -> float:

@@ -47,7 +47,7 @@ Listed = tuple[str, ...] | None
 """The genres that the user listed to choose among, if any."""
 
 
-class Table(NamedTuple):
+class VerdictTable(NamedTuple):
     """The verdicts for some of the snapshot's rows, with what is needed to read them."""
 
     place_of: dict[int, int]
@@ -68,7 +68,7 @@ class AutoRunner(ModelRunner):
         super().__init__(name, snapshot)
         self.sources = Sources(snapshot)
         self._models: dict[tuple[Listed, bool, bool], Fitted] = {}
-        self._tables: dict[str, Table] = {}
+        self._tables: dict[str, VerdictTable] = {}
 
     def classify_rows(
         self, rows: Sequence[int], genres: Sequence[str] | None = None
@@ -103,7 +103,8 @@ class AutoRunner(ModelRunner):
         count = self.fold_count if fold_count is None else fold_count
         if count not in self._validations:
             other = None if count == self.fold_count else count
-            table = self._table(None, held_out=True, with_stated=self._tests_stated, count=other)
+            stated = self.snapshot.settings.stated
+            table = self._table(None, held_out=True, with_stated=stated, count=other)
             places = [table.place_of[row] for row in self.snapshot.member_of]
             self._validations[count] = Validation(
                 count, table.verdicts.answers.rows(places), self._notes
@@ -114,7 +115,7 @@ class AutoRunner(ModelRunner):
         return self.validate(count).answers
 
     def test_rows(self, rows: Sequence[int]) -> Answers:
-        table = self._table(None, held_out=False, with_stated=self._tests_stated)
+        table = self._table(None, held_out=False, with_stated=self.snapshot.settings.stated)
         return table.verdicts.answers.rows([table.place_of[row] for row in rows])
 
     def test_outside(
@@ -221,7 +222,7 @@ class AutoRunner(ModelRunner):
             known.update(zip(some, built_in_answers(reading, multi_label), strict=True))
         return [known[row] for row in rows]
 
-    def _table_of(self, row: int, listed: Listed) -> Table | None:
+    def _table_of(self, row: int, listed: Listed) -> VerdictTable | None:
         """The one that holds the row, if there are genres to choose among."""
         if not self._has_targets(listed):
             return None
@@ -233,16 +234,14 @@ class AutoRunner(ModelRunner):
 
     def _table(
         self, listed: Listed, *, held_out: bool, with_stated: bool, count: int | None = None
-    ) -> Table:
+    ) -> VerdictTable:
         """For the rows whose labels are learnt from, or for all the others."""
         question = listed, held_out, with_stated and self._has_stated, count
         if (name := repr(question)) in self._tables:
             return self._tables[name]
-        key, start = (
-            key_of(self.results_key, self.sources.key(with_stated=with_stated), name),
-            monotonic(),
-        )
+        key = key_of(self.results_key, self.sources.key(with_stated=with_stated), name)
         if (arrays := self._cache.get(key)) is None:
+            start = monotonic()
             fitted = self._model(listed, held_out=held_out, with_stated=with_stated)
             targets = fitted.targets
             rows, verdicts = (
@@ -253,7 +252,7 @@ class AutoRunner(ModelRunner):
             if monotonic() - start > WORTH_CACHING:
                 self._cache.put(key, arrays)
         rows, genres, offered = array_json(arrays[0])
-        self._tables[name] = Table(
+        self._tables[name] = VerdictTable(
             {row: at for at, row in enumerate(rows)},
             genres,
             offered and np.array(offered),
@@ -299,14 +298,9 @@ class AutoRunner(ModelRunner):
             )
             memberships = np.zeros((collection.counts.shape[0], len(targets.genres)), dtype=bool)
             memberships[np.searchsorted(rows, snapshot.member_rows)] = targets.memberships
-            multi_label = snapshot.settings.multi_label
+            genres, offered, multi = targets.genres, targets.offered, snapshot.settings.multi_label
             model = Stacking(
-                collection,
-                targets.genres,
-                memberships,
-                reading,
-                offered=targets.offered,
-                multi_label=multi_label,
+                collection, genres, memberships, reading, offered=offered, multi_label=multi
             )
             self._models[question] = Fitted(targets, model, rows)
         return self._models[question]
@@ -324,7 +318,7 @@ class AutoRunner(ModelRunner):
     def results_key(self) -> str:
         snapshot = self.snapshot
         labels = [(document.artist, document.genres) for document in snapshot.documents]
-        return key_of(labels, snapshot.settings, code_key("engine", "analysis/auto"))
+        return key_of(labels, snapshot.settings, code_key("engine", "analysis"))
 
     @cached_property
     def _labelled_genres(self) -> set[str]:
@@ -337,17 +331,13 @@ class AutoRunner(ModelRunner):
         return any(self.sources.stated)
 
     @property
-    def _tests_stated(self) -> bool:
-        return self.snapshot.settings.stated
-
-    @property
     def _notes(self) -> tuple[str, ...]:
         notes = []
         if self.sources.guesses.applies[self.snapshot.member_rows].mean() > 0.5:
             notes.append(
                 "Its built-in model learnt from Wikipedia, and may have met these artists."
             )
-        if self._tests_stated:
+        if self.snapshot.settings.stated:
             notes.append("Stated genres were used, which flatters it if the labels came from them.")
         elif self._has_stated:
             notes.append("Stated genres were left out. Pass --stated to use them.")

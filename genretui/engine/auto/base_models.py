@@ -12,8 +12,8 @@ from scipy.linalg import cho_solve, cholesky, lapack, solve_triangular
 from scipy.sparse import csr_array
 
 from genretui.engine.auto.features import IDF_POWER, Features, Vectors, gram_matrix
-from genretui.engine.features import Singles, inverse_frequencies, unit_vectors, with_values
-from genretui.engine.model import Bools, Floats, Ints
+from genretui.engine.features import inverse_frequencies, unit_vectors, with_values
+from genretui.engine.model import Bools, Floats, Ints, Singles
 
 PENALTY = 0.6
 CONSTANT = 1.0
@@ -109,20 +109,17 @@ class WordRidge:
             return np.asarray(np.einsum("rg,rg->g", left, right), dtype=np.float32)
 
         solution, residual = np.zeros_like(targets), targets.copy()
-        direction, image, error = (
-            np.zeros_like(targets),
-            np.zeros_like(targets),
-            dots(targets, targets),
-        )
+        direction, image = np.zeros_like(targets), np.zeros_like(targets)
+        error = dots(targets, targets)
         for _ in range(STEPS):
             gradient = kernel_times(residual)
             error, previous = dots(residual, gradient), error
             carried = error / np.maximum(previous, 1e-12)
             direction, image = residual + carried * direction, gradient + carried * image
-            bent = image + np.float32(PENALTY) * direction
-            length = error / np.maximum(dots(image, bent), 1e-12)
+            curved = image + np.float32(PENALTY) * direction
+            length = error / np.maximum(dots(image, curved), 1e-12)
             solution += length * direction
-            residual -= length * bent
+            residual -= length * curved
         return solution
 
 

@@ -12,13 +12,8 @@ from genretui.engine.auto.base_models import KernelInverse
 from genretui.engine.auto.features import Features
 from genretui.engine.auto.prior import Prior
 from genretui.engine.auto.reading import Reading
-from genretui.engine.auto.stacker import (
-    Inputs,
-)
-from genretui.engine.model import (
-    Bools,
-    Ints,
-)
+from genretui.engine.auto.stacker import Inputs
+from genretui.engine.model import Bools, Ints
 
 _ONE_PRIOR_AT_A_TIME = Lock()  # Folds in other threads usually want the same one.
 

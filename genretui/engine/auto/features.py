@@ -14,8 +14,8 @@ from scipy.sparse import csc_array, csr_array
 
 from genretui.core.names import search_key
 from genretui.engine.arrays import document_frequencies, inverse, weighted_sums
-from genretui.engine.features import Singles, inverse_frequencies, single_precision, unit_vectors
-from genretui.engine.model import Floats, Ints
+from genretui.engine.features import inverse_frequencies, single_precision, unit_vectors
+from genretui.engine.model import Floats, Ints, Singles
 from genretui.engine.topics import find_topics, unit_rows
 
 EXACT_LIMIT = 7000
@@ -83,7 +83,7 @@ class Features:
         """Texts from outside the library."""
         words = single_precision(unit_vectors(counts, self._idf))
         used = np.unique(words.indices)
-        axes = self.by_term[:, used].T @ self._topics.recipes.astype(np.float32)
+        axes = self.by_term[:, used].T @ self._topics.coefficients.astype(np.float32)
         topics = _directions(words[:, used] @ axes)
         return self._vectors(counts, words, self._df > 0, topics, embedding)
 

@@ -94,8 +94,8 @@ class Verdicts:
 
 
 @dataclass(frozen=True)
-class Asked:
-    """Some documents, with all that a fold needs to answer for them."""
+class MetaFeatures:
+    """What the stackers see of some documents."""
 
     vectors: Vectors
     inputs: Inputs
@@ -257,7 +257,7 @@ class Fold:
 
     def library_verdicts(self, rows: Ints, everyone: BaseModels | None = None) -> Verdicts:
         """For rows that are not known. Given `everyone`, its scores leave out each row alone."""
-        parts = (self._verdicts(self.ask(part, everyone)) for part in self._batches(rows))
+        parts = (self._verdicts(self.meta_features(part, everyone)) for part in self._batches(rows))
         verdicts = Verdicts.stacked(parts)
         if not verdicts.is_informed.all():
             df = self._document_frequencies(self._model.is_labelled if everyone else self._known)
@@ -266,59 +266,59 @@ class Fold:
 
     def outside_verdicts(self, counts: csr_array, reading: Reading | None) -> Verdicts:
         parts = (
-            self._verdicts(self._ask_outside(counts[rows], reading and reading.rows(rows)))
+            self._verdicts(self._outside_features(counts[rows], reading and reading.rows(rows)))
             for rows in self._batches(np.arange(counts.shape[0]))
         )
         verdicts = Verdicts.stacked(parts)
         verdicts.is_informed[:] |= counts @ (self._known_terms > 0) > 0
         return verdicts
 
-    def ask(self, rows: Ints, leaving_out: BaseModels | None = None) -> Asked:
+    def meta_features(self, rows: Ints, leaving_out: BaseModels | None = None) -> MetaFeatures:
         model, vectors = self._model, self._library.rows(rows)
         inputs = rows_of(self._prior.library if self._prior else model.mentions, rows)
         applies = model.reading.applies[rows] if model.reading else np.zeros(len(rows), dtype=bool)
         if leaving_out:
             labelled = leaving_out.sizes > model.memberships[rows]
-            return self._asked(vectors, inputs, leaving_out.left_out(rows), applies, labelled)
-        return self._asked(vectors, inputs, self._scores(vectors), applies)
+            return self._assembled(vectors, inputs, leaving_out.left_out(rows), applies, labelled)
+        return self._assembled(vectors, inputs, self._scores(vectors), applies)
 
-    def _ask_outside(self, counts: csr_array, reading: Reading | None) -> Asked:
+    def _outside_features(self, counts: csr_array, reading: Reading | None) -> MetaFeatures:
         model, size = self._model, counts.shape[0]
         embedding = reading.embedding if reading else np.zeros((size, 0), np.float32)
         vectors = model.collection.features.locate(counts, embedding)
         inputs, applies = model.mentions_in(counts), np.zeros(size, dtype=bool)
         if self._prior and reading:
             inputs, applies = self._prior.inputs(vectors, reading, inputs), reading.applies
-        return self._asked(vectors, inputs, self._scores(vectors), applies)
+        return self._assembled(vectors, inputs, self._scores(vectors), applies)
 
     def _scores(self, vectors: Vectors) -> BaseScores | None:
         return self.base.score(vectors) if self.base else None
 
-    def _asked(
+    def _assembled(
         self,
         vectors: Vectors,
         inputs: Inputs,
         scores: BaseScores | None,
         applies: Bools,
         labelled: Bools | None = None,
-    ) -> Asked:
+    ) -> MetaFeatures:
         if scores:
             inputs = inputs | label_inputs(scores, vectors, self._shares)
         if labelled is None:
             labelled = np.broadcast_to(self._sizes > 0, (len(applies), len(self._sizes)))
-        return Asked(vectors, with_products(inputs, vectors), applies, labelled)
+        return MetaFeatures(vectors, with_products(inputs, vectors), applies, labelled)
 
     @cached_property
-    def _lessons(self) -> Asked:
-        """A genre's only artist has no possible right answer, and so teaches nothing."""
-        return self.ask(self._training, self.base if self._is_exact else None)
+    def _training_features(self) -> MetaFeatures:
+        return self.meta_features(self._training, self.base if self._is_exact else None)
 
     @cached_property
     def _joint(self) -> Stacker:
         weights = joint_weights(self.labels_a_genre, self._model.multi_label)
         # These weights start well, and a few labels, chosen evenly by genre, would mislead them.
         freedom = 0.25 + 0.75 * progress(self.labels_a_genre) ** 2
-        return self._fitted(weights, self._lessons.applies[:, None] & self._readable, freedom)
+        usable = self._training_features.applies[:, None] & self._readable
+        return self._fitted(weights, usable, freedom)
 
     @cached_property
     def _alone(self) -> Stacker:
@@ -328,14 +328,13 @@ class Fold:
         self, weights: dict[str, float], usable: Bools | np.bool_, freedom: float
     ) -> Stacker:
         stacker = Stacker(weights, len(self._sizes), self._model.multi_label, freedom)
-        lessons = self._lessons
-        truth = self._model.memberships[self._training]
-        stacker.fit(lessons.inputs, truth, lessons.labelled & usable)
+        meta, truth = self._training_features, self._model.memberships[self._training]
+        stacker.fit(meta.inputs, truth, meta.labelled & usable)
         return stacker
 
-    def _verdicts(self, asked: Asked) -> Verdicts:
-        multi_label, labelled = self._model.multi_label, asked.labelled
-        readable = asked.applies[:, None] & self._readable
+    def _verdicts(self, meta: MetaFeatures) -> Verdicts:
+        multi_label, labelled = self._model.multi_label, meta.labelled
+        readable = meta.applies[:, None] & self._readable
         listed = readable & (labelled | self._model.offered)
         scores, thresholds = np.zeros(labelled.shape), np.ones(labelled.shape)
         logits = np.zeros((len(SOURCES), *labelled.shape))
@@ -350,13 +349,13 @@ class Fold:
         ):
             if not own.any():
                 continue
-            parts, stacker = make(asked)
+            parts, stacker = make(meta)
             found = probabilities(parts.sum(axis=0), possible, multi_label)
             if not multi_label:
                 found *= 1 - scores.sum(axis=1, keepdims=True)
                 if make == self._logits_alone and (unlabelled := listed & ~labelled).any():
                     # Labels know nothing of a listed genre with no artist, so it keeps its share.
-                    claimed = (np.exp(asked.inputs["narrowest"]) * unlabelled).sum(axis=1)
+                    claimed = (np.exp(meta.inputs["narrowest"]) * unlabelled).sum(axis=1)
                     found *= np.maximum(1 - claimed, 0.05)[:, None]
             np.copyto(scores, found, where=own)
             np.copyto(logits, parts, where=own)
@@ -370,31 +369,29 @@ class Fold:
         rivals = np.where(settled & ~best, scores + 1e-12, 0)
         rivals /= np.maximum(rivals.sum(axis=1, keepdims=True), 1e-300)
         leads = np.einsum("srg,rg->rs", logits, best - rivals)
-        is_stated = (best * asked.inputs.get("stated", 0)).sum(axis=1) > 0
+        is_stated = (best * meta.inputs.get("stated", 0)).sum(axis=1) > 0
         # With a single genre to choose from, only the built-in model could say that it is wrong.
         fit = (settled.sum(axis=1) > 1).astype(np.float64)
-        is_informed, has_labels = (
-            readable.any(axis=1) | is_stated,
-            (best & labelled).sum(axis=1) > 0,
-        )
-        lengths, is_held_out = asked.vectors.counts.sum(axis=1), np.zeros_like(is_stated)
+        is_informed = readable.any(axis=1) | is_stated
+        has_labels = (best & labelled).sum(axis=1) > 0
+        lengths, is_held_out = meta.vectors.counts.sum(axis=1), np.zeros_like(is_stated)
         return Verdicts(
             scores, chosen, fit, is_informed, is_stated, has_labels, is_held_out, lengths, leads
         )
 
-    def _logits_joint(self, asked: Asked) -> tuple[Floats, Stacker]:
-        return self._joint.logits(asked.inputs), self._joint
+    def _logits_joint(self, meta: MetaFeatures) -> tuple[Floats, Stacker]:
+        return self._joint.logits(meta.inputs), self._joint
 
-    def _logits_unaided(self, asked: Asked) -> tuple[Floats, Stacker]:
+    def _logits_unaided(self, meta: MetaFeatures) -> tuple[Floats, Stacker]:
         multi_label = self._model.multi_label
         stacker = Stacker(joint_weights(0, multi_label), len(self._sizes), multi_label)
-        return stacker.logits(asked.inputs), stacker
+        return stacker.logits(meta.inputs), stacker
 
-    def _logits_alone(self, asked: Asked) -> tuple[Floats, Stacker]:
+    def _logits_alone(self, meta: MetaFeatures) -> tuple[Floats, Stacker]:
         """Less sure of a text shorter than most that it has seen, or after very few artists."""
-        trust = self._experience * np.minimum(1, (asked.vectors.breadth + 1) / (self._short + 1))
+        trust = self._experience * np.minimum(1, (meta.vectors.breadth + 1) / (self._short + 1))
         shares = self._shares
-        parts = trust * self._alone.logits(asked.inputs)
+        parts = trust * self._alone.logits(meta.inputs)
         unmoved = np.log(shares / (1 - shares) if self._model.multi_label else shares)
         parts[SOURCES.index("labels")] += (1 - trust) * unmoved
         return parts, self._alone
@@ -433,8 +430,6 @@ def _settle_close_calls(scores: Floats, shares: Floats) -> Floats:
 
 class Auto(Learner):
     """From a dataset's labels and counts alone."""
-
-    refit_is_exact = False
 
     @cached_property
     def _model(self) -> Stacking:

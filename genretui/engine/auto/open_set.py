@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from genretui.engine.auto.reading import Reading, TreeMap
-from genretui.engine.features import Singles
-from genretui.engine.model import Bools, Floats
+from genretui.engine.model import Bools, Floats, Singles
 from genretui.engine.probability import sigmoid
 
 # How far a node is taken to be covered, before labelled artists are counted.

@@ -10,8 +10,7 @@ from genretui.engine.auto.base_models import Centroids, TopicRidge, WordLikeliho
 from genretui.engine.auto.features import Features, Vectors
 from genretui.engine.auto.reading import Reading
 from genretui.engine.auto.stacker import Inputs, first_logits
-from genretui.engine.features import Singles
-from genretui.engine.model import Bools, Floats
+from genretui.engine.model import Bools, Floats, Singles
 
 FLOOR = 1e-3
 KINSHIP = 0.4

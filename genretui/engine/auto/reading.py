@@ -9,8 +9,7 @@ from scipy.sparse import csr_array
 
 from genretui.engine.arrays import inverse
 from genretui.engine.builtin.model import STYLES, BuiltinModel, Guesses
-from genretui.engine.features import Singles
-from genretui.engine.model import Bools, Floats, Ints
+from genretui.engine.model import Bools, Floats, Ints, Singles
 from genretui.genres.tree import GenreTree, spelling_key
 
 STATED_SHARE = 0.7

@@ -7,9 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array
 
 from genretui.engine.builtin.scanning import MARKS, Scan
-from genretui.engine.model import Ints
-
-Singles = NDArray[np.float32]
+from genretui.engine.model import Ints, Singles
 
 _OPENING_WORDS = 40
 _OPENING_WEIGHT = 2.0

@@ -18,10 +18,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from genretui.core.groups import groups_past
-from genretui.engine.builtin.features import Mentions, Singles, mention_contexts, word_vectors
+from genretui.engine.builtin.features import Mentions, mention_contexts, word_vectors
 from genretui.engine.builtin.scanning import LONGEST_TEXT, Scan, Scanner
 from genretui.engine.builtin.scope import Scope
-from genretui.engine.model import Bools, Floats, Ints, greatest
+from genretui.engine.model import Bools, Floats, Ints, Singles, greatest
 from genretui.engine.probability import sigmoid
 from genretui.genres.tree import GenreTree
 

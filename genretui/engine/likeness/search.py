@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from genretui.engine.features import Singles
-from genretui.engine.model import Ints
+from genretui.engine.model import Ints, Singles
 
 _CANDIDATES = 60
 _FEEDBACK = 8
@@ -29,7 +28,7 @@ class Match:
     score: float
     """From 0 to 1."""
     terms: list[int]
-    """The shared terms, the most telling first."""
+    """The shared terms, the heaviest first."""
     is_named: bool
     names_back: bool
 

@@ -9,8 +9,8 @@ from scipy.sparse import csr_array, diags_array, hstack
 
 from genretui.engine.arrays import document_frequencies
 from genretui.engine.builtin.model import Guesses
-from genretui.engine.features import Singles, single_precision, unit_vectors
-from genretui.engine.model import Bools, Floats
+from genretui.engine.features import single_precision, unit_vectors
+from genretui.engine.model import Bools, Floats, Singles
 from genretui.engine.topics import find_topics, unit_rows
 
 DIMENSIONS = 128
@@ -88,7 +88,7 @@ def _topics(vectors: csr_array) -> Singles:
     sample = sample[:, used].tocsc()
     topics = find_topics(sample, min(_MOST_TOPICS, 2 + int(2.5 * rows**0.5)), passes=2)
     # Strong topics are stretched, since the weak ones are largely noise.
-    axes = sample.T @ (topics.recipes * topics.strengths**0.25).astype(np.float32)
+    axes = sample.T @ (topics.coefficients * topics.strengths**0.25).astype(np.float32)
     places: Singles = vectors[:, used] @ axes
     return _centred(unit_rows(places), np.abs(places).sum(axis=1) > 0)
 

@@ -25,6 +25,7 @@ _MOST_WEIGHTS = 50_000_000  # Training holds about eight copies, at 8 bytes a we
 
 class LinearModel(Learner):
     name: str
+    default_folds = 10
     held_out: Dataset | None = None
     """Artists whose loss is recorded after each epoch. Set it before the model learns."""
     _training: Training | None = None
@@ -40,10 +41,6 @@ class LinearModel(Learner):
                 f"{self.name} would need weights for {terms:,} terms in {genres:,} genres, "
                 "which is too many. Keep fewer terms with --min-df, or use auto."
             )
-
-    @property
-    def default_folds(self) -> int:
-        return 10
 
     @property
     def notes(self) -> tuple[str, ...]:
