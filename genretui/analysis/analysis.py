@@ -102,8 +102,7 @@ class Analysis:
 
     def evaluate_on(self, test: Library, models: str | Iterable[str] = ()) -> Evaluation:
         """Learn from this library, and score the labelled artists of another."""
-        theirs = Analysis(test, self.settings, self.snapshot.corpus.on_progress)
-        return experiments.on_test_set(self, theirs, checked_models(models))
+        return experiments.on_test_set(self, test, checked_models(models))
 
     def compare(
         self, models: str | Iterable[str] = (), repeats: int = 1, **lists: Iterable[Any]

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from genretui.analysis import evaluation
+from genretui.analysis.corpus import Corpus
+from genretui.analysis.snapshot import Snapshot
 from genretui.analysis.vocabulary import sorted_genres
 from genretui.core.artists import Document
 from genretui.core.errors import NotEnoughDataError, OptionError
@@ -24,7 +26,7 @@ from genretui.core.results import Comparison, Evaluation, ModelResult
 from genretui.core.settings import Settings
 from genretui.engine import folds
 from genretui.engine.model import Answers
-from genretui.text.matrix import TermCounts
+from genretui.library.store import Library
 
 if TYPE_CHECKING:
     from genretui.analysis.analysis import Analysis
@@ -67,34 +69,29 @@ def compare(
     return Experiment(tuple(runs), tuple(tests), varied, len(analysis.snapshot.names))
 
 
-def on_test_set(analysis: "Analysis", test: "Analysis", models: Sequence[str]) -> Evaluation:
+def on_test_set(analysis: "Analysis", test: Library, models: Sequence[str]) -> Evaluation:
     """Learn from one library and score the labelled artists of another."""
-    theirs = test.snapshot
-    rows = theirs.member_rows
-    if not len(rows):
+    # The test's own frequencies must not decide which of its artists have terms.
+    text, corpus = analysis.settings.text, analysis.snapshot.corpus
+    settings = replace(analysis.settings, text=replace(text, min_df=1, stop_words=None))
+    corpus = Corpus(test, corpus.workers, corpus.on_progress).refreshed(settings)
+    theirs = Snapshot(corpus, settings)
+    if not (rows := theirs.member_rows.tolist()):
         raise NotEnoughDataError("No artist in the test set has both a genre and text.")
     spelling = {genre_key(g): g for d in analysis.snapshot.documents for g in d.genres}
     documents = [
         replace(document, genres=tuple(spelling.get(genre_key(g), g) for g in document.genres))
-        for document in map(theirs.documents.__getitem__, rows.tolist())
+        for document in (theirs.documents[row] for row in rows)
     ]
-    names = [document.artist for document in documents]
     # An artist in both would otherwise be predicted from its own label.
-    tested = set(map(artist_key, names))
+    tested = {artist_key(document.artist) for document in documents}
     others = [d for d in analysis.snapshot.documents if artist_key(d.artist) not in tested]
     in_both = len(analysis.snapshot.documents) - len(others)
     training = analysis.variant(documents=others) if in_both else analysis
-    tokens = TermCounts(theirs.tokens.counted.terms, theirs.tokens.counted.rows(rows))
-    results = [
-        _scored(training, model, "test set", documents, runner.test_outside(names, tokens, texts))
-        for model in models
-        for runner in [training.runner(model)]
-        for texts in [theirs.texts_of([d.page_keys for d in documents], "Reading genres")]
-    ]
+    answers = {model: training.runner(model).test_outside(theirs, rows) for model in models}
+    results = [_scored(training, model, "test set", documents, answers[model]) for model in models]
     if in_both:
-        note = (
-            f"Artists of the test set that the library has too were not learnt from: {in_both:,}."
-        )
+        note = f"Test artists that the library has too were not learnt from: {in_both:,}."
         results = [replace(result, notes=(*result.notes, note)) for result in results]
     commonest = max(results[0].per_genre, key=lambda score: score.artists)
     ours = training.snapshot
@@ -143,16 +140,16 @@ def _sampling(name: str, value: Any) -> int | str | None:
 
 def _with_pages(analysis: "Analysis", cells: list[dict[str, Any]]) -> Iterator["Analysis"]:
     """For each cell, the analysis of just its pages. Neighbouring cells share one."""
-    chosen, subset, held = (None, None), analysis, None
+    chosen, subset, pages = (None, None), analysis, None
     for values in cells:
         if (wanted := (values.get("pages"), values.get("origin"))) != chosen:
             most, origins = chosen = wanted
-            held = held or analysis.library.pages_by_artist()
+            pages = pages or analysis.library.pages_by_artist()
             documents = []
             for document in analysis.snapshot.documents:
                 keys = [
                     key
-                    for key, origin in held.get(document.artist, ())
+                    for key, origin in pages.get(document.artist, ())
                     if key in document.page_keys and (not origins or origin in origins.split("+"))
                 ]
                 documents.append(replace(document, page_keys=tuple(sorted(keys[:most]))))

@@ -13,7 +13,7 @@ import numpy as np
 
 from genretui.analysis.analysis import Analysis
 from genretui.analysis.array_cache import array_json, json_array
-from genretui.analysis.classification import as_queries, classify, no_answer, vectorise
+from genretui.analysis.classification import classify, no_answer, vectorise
 from genretui.analysis.corpus import Corpus
 from genretui.analysis.snapshot import Snapshot
 from genretui.core.errors import InputError, OptionError
@@ -35,7 +35,6 @@ from genretui.engine.linear.model import LinearModel
 from genretui.engine.linear.plan import DEFAULT_PENALTY, OPTIMISER_DEFAULTS, choose_optimiser
 from genretui.engine.model import Floats, Ints, learner_for
 from genretui.library.store import Library
-from genretui.text.matrix import TermCounts
 from genretui.text.options import Rewriter
 
 FORMAT = 2
@@ -92,9 +91,8 @@ class SavedModel:
         """By default, every artist with no genre, extracted as the training pages were."""
         settings = replace(self.settings, method=method or self.settings.method)
         snapshot = Snapshot(Corpus(library).refreshed(settings), settings)
-        rows, every = snapshot.rows_of(names), snapshot.tokens.counted
-        tokens = TermCounts(every.terms, every.counts[np.array(rows, np.intp)]).tidy()
-        queries = as_queries([snapshot.names[r] for r in rows], tokens, self.rewriter, self.terms)
+        rows = snapshot.rows_of(names)
+        queries = snapshot.queries_for(rows, self.rewriter, self.terms)
         answers = classify(self.layer, queries, calibrated=False)
         return [
             answer

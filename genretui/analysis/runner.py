@@ -3,7 +3,7 @@
 A labelled artist has one answer everywhere: that of its own fold in the evaluation.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pkgutil import resolve_name
@@ -16,7 +16,6 @@ from genretui.analysis.array_cache import ArrayCache, array_json, json_array
 from genretui.analysis.caching import code_key, key_of
 from genretui.analysis.classification import (
     as_classifications,
-    as_queries,
     chosen_genres,
     classify,
     no_answer,
@@ -31,7 +30,6 @@ from genretui.core.settings import kind_of
 from genretui.engine import folds
 from genretui.engine.arrays import document_frequencies
 from genretui.engine.model import Answers, Focus, Ints, Learner, Queries, learner_for
-from genretui.text.matrix import TermCounts
 
 _KEPT_RESULTS = 24
 WORTH_CACHING = 0.1  # Seconds. A quicker result is not worth a write to the library.
@@ -116,14 +114,10 @@ class ModelRunner:
         """Answers among the dataset's genres, as an evaluation gives, for unlabelled rows."""
         return self.learner.predict(self.snapshot.queries(rows))
 
-    def test_outside(
-        self, names: Sequence[str], tokens: TermCounts, texts: Iterable[str]
-    ) -> Answers:
-        """The same for the documents of another library."""
-        snapshot = self.snapshot
-        return self.learner.predict(
-            as_queries(names, tokens, snapshot.rewriter, snapshot.counted.terms)
-        )
+    def test_outside(self, test: Snapshot, rows: Sequence[int]) -> Answers:
+        """The same for some rows of another library."""
+        ours = self.snapshot
+        return self.learner.predict(test.queries_for(rows, ours.rewriter, ours.counted.terms))
 
     def classify_rows(
         self, rows: Sequence[int], genres: Sequence[str] | None = None

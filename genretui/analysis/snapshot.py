@@ -10,6 +10,7 @@ import numpy as np
 
 from genretui.analysis.array_cache import ArrayCache
 from genretui.analysis.caching import code_key, key_of
+from genretui.analysis.classification import as_queries
 from genretui.analysis.corpus import Corpus, PageKeys, TokenCounts
 from genretui.analysis.texts import PageTexts
 from genretui.analysis.vocabulary import Prepared, prepare
@@ -117,6 +118,12 @@ class Snapshot:
 
     def queries(self, rows: Sequence[int]) -> Queries:
         return Queries(self.counted.counts[np.array(rows, np.intp)], [self.names[r] for r in rows])
+
+    def queries_for(self, rows: Sequence[int], rewriter: Rewriter, terms: Sequence[str]) -> Queries:
+        """Some rows as a model from outside this library sees them, by its options and terms."""
+        every = self.corpus.counts(replace(self.settings, text=rewriter.options)).counted
+        tokens = TermCounts(every.terms, every.counts[np.array(rows, np.intp)]).tidy()
+        return as_queries([self.names[row] for row in rows], tokens, rewriter, terms)
 
     def lack_of_text(self, row: int) -> str | None:
         if self.has_terms[row]:

@@ -324,3 +324,15 @@ def test_the_review_queue_covers_an_unlabelled_library_and_ends(library_of, tmp_
     assert {kind_of(item.artist) for item in queue} == KINDS.keys()
     for name, rows in {"empty": [], "done": [("A", "Rock", BLAND), ("B", None, None)]}.items():
         assert api.Analysis(library_of(rows, tmp_path / name)).review_queue() == []
+
+
+def test_an_answer_is_explained_when_its_genre_has_only_a_wordless_artist(tmp_path):
+    rows = [("Mute", "Jazz", "..."), ("New", None, biography("Jazz"))]
+    explained = api.Analysis(make_library(tmp_path / "l.db", rows)).explain("New")
+    assert (explained.answer.predicted, explained.answer.basis) == (("Jazz",), "built-in")
+    assert explained.terms
+
+
+def test_a_refit_for_each_artist_is_not_the_shortcut(tmp_path):
+    auto = api.Analysis(make_library(tmp_path / "l.db", topical_rows(9))).runner("auto")
+    assert (auto.refit(9).scores != auto.validate().answers.scores).any()

@@ -9,7 +9,7 @@ import pytest
 
 from genretui import api
 from genretui.core.pages import Origin, Outcome, Page
-from tests.helpers import run, run_json, topical_rows
+from tests.helpers import make_library, run, run_json, topical_rows, word
 
 GRID = ("--model", "knn7,nb", "--stem", "none,porter", "--stop-words", "default,5")
 
@@ -138,3 +138,19 @@ def test_a_test_artist_is_never_learnt_from(library):
     [result] = run_json("evaluate", "--test", "test.jsonl", "--model", "knn1")["results"]
     assert result["accuracy"] == 0
     assert "not learnt from: 1" in result["notes"][-1]
+
+
+@pytest.mark.parametrize("options", ["--min-df 2", "--stop-words 20"])
+def test_a_test_set_has_no_say_in_the_vocabulary(library, options):
+    text = " ".join(word(2000 + number) for number in range(20))
+    Path("test.jsonl").write_text(json.dumps({"artist": "New", "genre": "jazz", "content": text}))
+    found = run_json("evaluate", "--test", "test.jsonl", "--model", "knn1", *options.split())
+    assert (found["evaluated"], found["results"][0]["accuracy"]) == (1, 1)
+
+
+def test_a_test_set_gets_the_same_word_test(tmp_path):
+    rows = [("A", "jazz", "cafe cafe"), ("B", "punk", "loud fast")]
+    ours = make_library(tmp_path / "a.db", rows)
+    theirs = make_library(tmp_path / "b.db", [("C", "punk", "café café café loud")])
+    settings = api.Settings(text=api.TextOptions(words="ascii", stop_words="none"))
+    assert api.Analysis(ours, settings).evaluate_on(theirs, "nb").results[0].accuracy == 1

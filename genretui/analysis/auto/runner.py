@@ -1,6 +1,6 @@
 """`auto` on one snapshot. Its verdicts are cached, so a second question learns nothing again."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from time import monotonic
@@ -22,7 +22,6 @@ from genretui.analysis.auto.answers import (
 from genretui.analysis.auto.explanation import with_sources
 from genretui.analysis.auto.sources import Sources
 from genretui.analysis.caching import code_key, key_of
-from genretui.analysis.classification import as_queries
 from genretui.analysis.runner import (
     WORTH_CACHING,
     ModelRunner,
@@ -37,7 +36,6 @@ from genretui.engine import folds
 from genretui.engine.auto.model import Auto, Stacking, Verdicts
 from genretui.engine.auto.reading import Reading
 from genretui.engine.model import Answers, Bools, Focus, Ints, Queries
-from genretui.text.matrix import TermCounts
 
 _PSEUDO_TESTS = 10
 """How many tested artists the confidences themselves are worth, in an estimate of precision."""
@@ -118,14 +116,14 @@ class AutoRunner(ModelRunner):
         table = self._table(None, held_out=False, with_stated=self.snapshot.settings.stated)
         return table.verdicts.answers.rows([table.place_of[row] for row in rows])
 
-    def test_outside(
-        self, names: Sequence[str], tokens: TermCounts, texts: Iterable[str]
-    ) -> Answers:
-        queries = as_queries(names, tokens, self.snapshot.rewriter, self.snapshot.counted.terms)
-        reading = self.sources.reading_of_texts(names, texts, [()] * len(names))
-        return self._outside(
-            self._model(None, with_stated=False).model, queries.counts, reading
-        ).answers
+    def test_outside(self, test: Snapshot, rows: Sequence[int]) -> Answers:
+        ours, with_stated = self.snapshot, self.snapshot.settings.stated
+        queries = test.queries_for(rows, ours.rewriter, ours.counted.terms)
+        texts = test.texts_of([test.documents[row].page_keys for row in rows], "Reading genres")
+        stated = Sources(test).stated if with_stated else [()] * len(test.names)
+        reading = self.sources.reading_of_texts(queries.names, texts, [stated[r] for r in rows])
+        model = self._model(None, with_stated=with_stated).model
+        return self._outside(model, queries.counts, reading).answers
 
     def reliability(self, threshold: float, genres: Sequence[str] | None = None) -> Reliability:
         """The labelled artists show how often a sure answer is right where a genre fits. Each
@@ -191,8 +189,9 @@ class AutoRunner(ModelRunner):
         return explanation.explain(self.name, answer, learner, query, focus, pages)
 
     def _is_from_labels(self, answer: Classification) -> bool:
-        is_family = answer.reason == NONE_FITS
-        return not is_family and not self._labelled_genres.isdisjoint(answer.predicted[:1])
+        if answer.reason == NONE_FITS or self._labelled_genres.isdisjoint(answer.predicted[:1]):
+            return False
+        return answer.predicted[0] in self.snapshot.members.genres  # Pages may have no words.
 
     def _answer_texts(
         self, texts: Mapping[str, str], listed: Listed, stated: StatedByName
@@ -263,10 +262,12 @@ class AutoRunner(ModelRunner):
     def _held_out(self, fitted: Fitted, count: int | None) -> tuple[list[int], Verdicts]:
         snapshot, model = self.snapshot, fitted.model
         rows = fitted.rows[model.labelled].tolist()
-        count = snapshot.settings.folds if count is None else count
-        count = model.default_folds if count is None else count
-        if not 0 < count < len(rows):
-            count = len(rows) if model.default_folds else 0
+        if count is None:
+            asked = snapshot.settings.folds
+            count = model.default_folds if asked is None else asked
+            count = count if count < len(rows) else 0
+        if not count and model.default_folds:  # There are too many artists for the shortcut.
+            count = len(rows)
         names = [snapshot.names[row] for row in rows]
         groups = folds.split(names, count, snapshot.settings.seed) if count else None
         return rows, model.held_out(groups, snapshot.corpus.on_progress)
