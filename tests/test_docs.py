@@ -46,6 +46,9 @@ def test_examples_run(text, tmp_path, monkeypatch):
         assert commands
         for command, shown in commands:
             [[program, *words]] = shell_commands(command)
+            if program == "export":
+                monkeypatch.setenv(*words[0].split("="))
+                continue
             assert program == "genretui"
             check_output(shown, run(*words).output)
 

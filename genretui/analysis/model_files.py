@@ -20,7 +20,7 @@ from genretui.core.errors import InputError, OptionError
 from genretui.core.files import atomic_write
 from genretui.core.options import checked_choice
 from genretui.core.progress import OnProgress
-from genretui.core.results import Classification
+from genretui.core.results import NO_PAGES, Classification
 from genretui.core.settings import (
     LINEAR_MODELS,
     METHODS,
@@ -95,9 +95,7 @@ class SavedModel:
         queries = snapshot.queries_for(rows, self.rewriter, self.terms)
         answers = classify(self.layer, queries, calibrated=False)
         return [
-            answer
-            if snapshot.documents[row].page_keys
-            else no_answer(answer.artist, "no text pages")
+            answer if snapshot.documents[row].page_keys else no_answer(answer.artist, NO_PAGES)
             for row, answer in zip(rows, answers, strict=True)
         ]
 

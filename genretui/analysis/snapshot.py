@@ -17,7 +17,7 @@ from genretui.analysis.vocabulary import Prepared, prepare
 from genretui.core.errors import NotEnoughDataError, NotFoundError
 from genretui.core.names import artist_key, did_you_mean
 from genretui.core.progress import Progress
-from genretui.core.results import Skipped, UnreadablePage
+from genretui.core.results import NO_PAGES, Skipped, UnreadablePage
 from genretui.core.settings import Settings
 from genretui.engine.model import Arrays, Bools, Dataset, Ints, Queries, Runtime
 from genretui.library.pages import split_page_key
@@ -129,7 +129,7 @@ class Snapshot:
         if self.has_terms[row]:
             return None
         if not (keys := self.documents[row].page_keys):
-            return "no text pages"
+            return NO_PAGES
         if self.tokens.unreadable.keys() >= set(keys):
             return "none of its pages can be read"
         return "no usable words in its text"

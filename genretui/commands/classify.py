@@ -24,7 +24,7 @@ from genretui.commands.options import (
 )
 from genretui.core.crawling import StatedGenre
 from genretui.core.errors import NotEnoughDataError, OptionError
-from genretui.core.results import Classification
+from genretui.core.results import NO_PAGES, Classification
 from genretui.core.settings import Settings, calibrated_model, kind_of
 from genretui.report import sentences, sheets
 
@@ -34,19 +34,20 @@ _file = click.Path(dir_okay=False, path_type=Path)
 @click.command()
 @click.argument("artists", nargs=-1)
 @click.option("--file", "files", multiple=True, type=_file, help="Classify a saved page.")
-@click.option("--url", "urls", multiple=True, help="Fetch a page and classify it.")
+@click.option("--url", "urls", multiple=True, metavar="URL", help="Fetch a page and classify it.")
 @click.option(
     "--genres", metavar="A;B;C", help="Choose among these, which need no labelled artist."
 )
 @model_option
 @click.option("--model-file", type=_file, help="Use a model that `train` saved.")
-@click.option("--accept", is_flag=True, help="Tag the artists with their predicted genres.")
+@click.option("--accept", is_flag=True, help="Store the sure answers in the library, as guesses.")
 @click.option(
     "--min-confidence",
     type=click.FloatRange(0, 1),
     default=0.8,
     show_default=True,
-    help="What --accept asks of an answer.",
+    metavar="P",
+    help="Accept only answers at least this sure.",
 )
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
@@ -110,6 +111,8 @@ def classify(
         from genretui.report.tables import drawn
 
         show(drawn(sheets.classifications(answers)))
+        if any(answer.reason == NO_PAGES for answer in answers):
+            say("`genretui crawl` looks for the pages of artists that have none.")
 
 
 def _by_saved_model(

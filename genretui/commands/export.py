@@ -103,7 +103,8 @@ def export(
     type=click.IntRange(1),
     default=10,
     show_default=True,
-    help="Neighbours for each artist in the graph.",
+    metavar="N",
+    help="How many neighbours each artist has in the graph.",
 )
 @models_option
 @sources_option

@@ -81,9 +81,17 @@ def explain(
 
 
 @click.command()
-@click.option("-n", "how_many", type=click.IntRange(min=1), default=10, help="Terms a genre.")
+@click.option(
+    "-n",
+    "how_many",
+    type=click.IntRange(min=1),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help="How many terms to list for each genre.",
+)
 @json_option
-@settings_options_but("folds", "seed", *TRAINING)
+@settings_options_but("folds", "seed", "stated", *TRAINING)
 def terms(how_many: int, as_json: bool, settings: Settings) -> None:
     """List each genre's most telling terms."""
     with analysing(settings) as analysis:

@@ -15,41 +15,55 @@ from genretui.core.errors import GenretuiError, OptionError
 from genretui.core.names import did_you_mean, printable
 from genretui.core.urls import masked
 
-# In the order of `--help`. A module is imported only when its command is wanted.
-_COMMANDS = {
-    "demo": "app:demo",
-    "tag": "tag:tag",
-    "add": "artists:add",
-    "remove": "artists:remove",
-    "rename": "artists:rename",
-    "merge": "artists:merge",
-    "list": "artists:list_artists",
-    "guesses": "artists:guesses",
-    "genres": "genres:genres",
-    "pages": "pages:pages",
-    "import": "transfer:import_",
-    "dump": "transfer:dump",
-    "backup": "transfer:backup",
-    "undo": "history:undo",
-    "redo": "history:redo",
-    "history": "history:history",
-    "crawl": "crawl:crawl",
-    "doctor": "doctor:doctor",
-    "extract": "extract:extract",
-    "tokens": "tokens:tokens",
-    "method": "extract:set_method",
-    "evaluate": "evaluate:evaluate",
-    "compare": "compare:compare",
-    "neighbours": "neighbours:neighbours",
-    "similar": "neighbours:similar",
-    "classify": "classify:classify",
-    "explain": "insights:explain",
-    "terms": "insights:terms",
-    "doubts": "insights:doubts",
-    "train": "train:train",
-    "export": "export:export",
-    "export-data": "export:export_data",
+# As `--help` lists them. A module is imported only when its command is wanted.
+_SECTIONS = {
+    "Start here": {
+        "demo": "app:demo",
+        "tag": "tag:tag",
+    },
+    "Find genres": {
+        "import": "transfer:import_",
+        "crawl": "crawl:crawl",
+        "classify": "classify:classify",
+        "explain": "insights:explain",
+        "similar": "neighbours:similar",
+        "export": "export:export",
+    },
+    "Evaluate and experiment": {
+        "evaluate": "evaluate:evaluate",
+        "compare": "compare:compare",
+        "neighbours": "neighbours:neighbours",
+        "terms": "insights:terms",
+        "doubts": "insights:doubts",
+        "train": "train:train",
+        "export-data": "export:export_data",
+    },
+    "Look at pages and text": {
+        "pages": "pages:pages",
+        "extract": "extract:extract",
+        "tokens": "tokens:tokens",
+        "method": "extract:set_method",
+    },
+    "Edit artists and genres": {
+        "list": "artists:list_artists",
+        "add": "artists:add",
+        "remove": "artists:remove",
+        "rename": "artists:rename",
+        "merge": "artists:merge",
+        "genres": "genres:genres",
+        "guesses": "artists:guesses",
+    },
+    "Look after the library": {
+        "undo": "history:undo",
+        "redo": "history:redo",
+        "history": "history:history",
+        "backup": "transfer:backup",
+        "dump": "transfer:dump",
+        "doctor": "doctor:doctor",
+    },
 }
+_COMMANDS = {name: home for section in _SECTIONS.values() for name, home in section.items()}
+_HELP_WIDTH = 100
 _ALIASES = {"neighbors": "neighbours"}
 # At Python's usual 700, looking for cycles slows a large command, and finds next to none.
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
@@ -68,6 +82,17 @@ class _Commands(click.Group):
         module, _, name = home.partition(":")
         command: click.Command = getattr(import_module(f"genretui.commands.{module}"), name)
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        widest = max(map(len, _COMMANDS))
+        for title, names in _SECTIONS.items():
+            rows = [
+                (name.ljust(widest), command.get_short_help_str(_HELP_WIDTH))
+                for name in names
+                if (command := self.get_command(ctx, name))
+            ]
+            with formatter.section(title):
+                formatter.write_dl(rows)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         prepare_streams()
@@ -111,7 +136,7 @@ def _plain_errors() -> Iterator[None]:
 @click.group(
     cls=_Commands,
     invoke_without_command=True,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": _HELP_WIDTH},
 )
 @click.option(
     "--library",

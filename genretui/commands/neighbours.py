@@ -13,12 +13,19 @@ from genretui.core.settings import Settings
 
 @click.command()
 @click.argument("artist")
-@click.option("-k", type=click.IntRange(min=1), default=7, show_default=True, help="How many.")
+@click.option(
+    "-k",
+    type=click.IntRange(min=1),
+    default=7,
+    show_default=True,
+    metavar="N",
+    help="How many artists to show.",
+)
 @click.option("--all", "among_all", is_flag=True, help="Include artists with no genre.")
 @json_option
 @text_options
 def neighbours(artist: str, k: int, among_all: bool, as_json: bool, settings: Settings) -> None:
-    """Show the artists nearest to ARTIST, by ntc.ntc cosine."""
+    """Show the artists that vote on ARTIST in kNN: the nearest by tf-idf cosine (ntc.ntc)."""
     with analysing(settings) as analysis:
         found = analysis.neighbours(artist, k, among_all)
     if found.reason:
@@ -35,7 +42,14 @@ def neighbours(artist: str, k: int, among_all: bool, as_json: bool, settings: Se
 
 @click.command()
 @click.argument("artists", nargs=-1, metavar="[ARTIST]...")
-@click.option("-k", type=click.IntRange(min=1), default=10, show_default=True, help="How many.")
+@click.option(
+    "-k",
+    type=click.IntRange(min=1),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help="How many artists to show.",
+)
 @json_option
 def similar(artists: tuple[str, ...], k: int, as_json: bool) -> None:
     """Show the artists most like each ARTIST, and why. By default, for every artist."""

@@ -35,7 +35,7 @@ def settings_options_but(*names: str) -> Decorator:
 
 TRAINING = tuple(option.name for option in TrainOptions.options())
 settings_options = record_flags(Settings)
-text_options = settings_options_but("multi_label", "folds", "seed", "words", *TRAINING)
+text_options = settings_options_but("multi_label", "folds", "seed", "stated", "words", *TRAINING)
 
 
 def complete_model(_context: click.Context, _option: click.Parameter, typed: str) -> list[str]:
@@ -45,6 +45,7 @@ def complete_model(_context: click.Context, _option: click.Parameter, typed: str
 
 model_option = click.option(
     "--model",
+    metavar="NAME",
     default="auto",
     show_default=True,
     callback=lambda _context, _option, typed: checked_model(typed),
@@ -72,7 +73,7 @@ models_option: Decorator = click.option(
     metavar="A,B,…",
     callback=lambda _context, _option, typed: checked_models(typed),
     shell_complete=complete_model,
-    help=f"By default, {','.join(DEFAULT_MODELS)}.",
+    help=f"The models to run. By default, {','.join(DEFAULT_MODELS)}.",
 )
 sources_option: Decorator = click.option(
     "--from",
@@ -87,7 +88,7 @@ repeats_option: Decorator = click.option(
     type=click.IntRange(1, 1000),
     default=1,
     metavar="N",
-    help="Repeat with N seeds, for a mean and a spread. By default, of ten folds each.",
+    help="Repeat with N seeds, for a mean and a spread. Uses ten folds unless --folds is given.",
 )
 
 

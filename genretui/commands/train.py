@@ -57,7 +57,7 @@ _HOLD_OUT = 0.2
     help=f"Keep this share of the artists out, and show their loss. {_HOLD_OUT} in a comparison.",
 )
 @json_option
-@settings_options_but("folds", "optimiser", "words")
+@settings_options_but("folds", "optimiser", "stated", "words")
 def train(
     model: str,
     output: Path | None,

@@ -13,6 +13,9 @@ from genretui.core.settings import Settings
 Arithmetic = dict[str, Any]
 """A model's numbers for one answer, as JSON. `docs/models.md` gives each model's keys."""
 
+NO_PAGES = "no text pages"
+"""Why an artist has no answer, where a crawl may help."""
+
 _SHORT = Repr()
 _SHORT.maxtuple = _SHORT.maxdict = 3
 _SHORT.maxstring = _SHORT.maxother = 60

@@ -133,7 +133,7 @@ class TextOptions(Options):
         str | Sequence[str] | None,
         Option(
             "Stop words",
-            "none, a number of the most frequent, a language or a file.",
+            "Words to drop: none, the N most frequent, a language's list or a file.",
             _OWN,
             check=_stop_words,
             metavar="WHICH",
@@ -142,13 +142,18 @@ class TextOptions(Options):
     """From Python, also the words themselves."""
     numbers: Annotated[
         str | None,
-        Option("Numbers", "Keep numbers and dates, drop them or fold them.", _OWN, NUMBERS),
+        Option(
+            "Numbers",
+            "Keep numbers and dates, drop them, or fold each kind into one term.",
+            _OWN,
+            NUMBERS,
+        ),
     ] = None
     stem: Annotated[
         str | None,
         Option(
             "Stemmer",
-            "porter, or a Snowball language such as english.",
+            "Stem by porter, or by a Snowball language such as english.",
             check=_unless_none,
             metavar="NAME",
         ),
@@ -219,10 +224,11 @@ class TrainOptions(Options):
     ] = None
     rate: Annotated[float | None, Option("Rate", "The learning rate.", _SUITED, least=1e-12)] = None
     epochs: Annotated[
-        int | None, Option("Epochs", "Passes over the artists.", _SUITED, least=1)
+        int | None, Option("Epochs", "The most passes to make over the artists.", _SUITED, least=1)
     ] = None
     batch_size: Annotated[
-        int | None, Option("Batch size", "Artists in a step.", _SUITED, least=1)
+        int | None,
+        Option("Batch size", "How many artists each step learns from.", _SUITED, least=1),
     ] = None
     penalty: Annotated[
         float | None, Option("Penalty", "The weight of the L2 penalty.", _SUITED)

@@ -12,7 +12,10 @@ def has_matplotlib() -> bool:
 
 def require_matplotlib() -> None:
     if not has_matplotlib():
-        raise GenretuiError("Figures need matplotlib: install genretui's `figures` extra.")
+        raise GenretuiError(
+            "Figures need matplotlib. Install genretui's `figures` extra, or run "
+            "`pip install matplotlib` (with pipx, `pipx inject genretui matplotlib`)."
+        )
 
 
 def is_our_picture(path: Path) -> bool:

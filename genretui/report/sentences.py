@@ -79,10 +79,10 @@ def reliability(measured: Reliability) -> str:
         if not measured.evaluated:
             return f"{said}, by the model's own estimate. There are too few artists to test it on."
         said += f", allowing for genres that nobody has labelled. By {tested}, "
-        said += f"{precision} were right, at coverage" if measured.answered else "coverage was"
-        said += f" {coverage}."
+        said += f"{coverage} were that sure (the coverage)"
+        said += f", and {precision} of those were right." if measured.answered else "."
     if measured.answered < _ENOUGH_TESTED:
-        said += " That rests on too few artists to rely on."
+        said += " That test has too few artists to rely on."
     return said
 
 

@@ -348,7 +348,8 @@ def test_what_is_no_music_is_refused_by_name(tmp_path):
     assert not os.path.exists(os.environ["GENRETUI_LIBRARY"])  # noqa: PTH110
 
 
-def test_the_preview_in_the_guide_is_real(music):
+@pytest.mark.parametrize("path", ["README.md", "docs/tagging.md"])
+def test_the_preview_in_the_manual_is_real(music, path):
     for number in range(3):
         make(music / f"a{number}.flac", artist="The Glass Herons", genre="www.rip.example")
         make(music / f"b{number}.mp3", artist="Ada Quill", album="Dust", genre="Country Pop")
@@ -356,8 +357,8 @@ def test_the_preview_in_the_guide_is_real(music):
     make(music / "d.m4a", artist="Mara Voss feat. Tin Choir", album_artist="Various Artists")
     make(music / "e.mp3", artist="Mara Voss", genre="(12)")
     make(music / "f.ogg", artist="Vague")
-    guide = (Path(__file__).parents[2] / "docs" / "tagging.md").read_text(encoding="utf-8")
-    shown = guide.split("```text\n")[1].split("```")[0]
+    page = (Path(__file__).parents[2] / path).read_text(encoding="utf-8")
+    shown = page.split("```text\n")[1].split("```")[0]
     printed = tag(music).output
 
     def words(text):  # A model's exact confidence moves whenever it is trained again.

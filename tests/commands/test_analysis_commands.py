@@ -112,6 +112,8 @@ def test_classify_answers_for_the_unlabelled(library):
     assert (new["predicted"], new["reason"]) == ("jazz", None)
     assert new["confidence"] == new["scores"]["jazz"]
     assert (silent["predicted"], silent["reason"]) == (None, "no text pages")
+    assert "`genretui crawl`" in run("classify").stderr
+    assert "crawl" not in run("classify", "New").stderr
     rows = list(csv.DictReader(io.StringIO(run("classify", "--csv").stdout.lstrip("\ufeff"))))
     assert [(row["artist"], row["predicted"]) for row in rows] == [("New", "jazz"), ("Silent", "")]
 
