@@ -64,7 +64,8 @@ class Plot:
         (x, y), size = spot, name.cell_len
         places: list[tuple[int, int, Spot, set[Spot]]] = []
         starts = [(x + 2, y), (x - size - 1, y)]
-        starts += [(x - size // 2, y + n * way) for n in range(1, rows + 1) for way in (-1, 1)]
+        centred = max(1, min(x - size // 2, self._width - size - 1))
+        starts += [(centred, y + n * way) for n in range(1, rows + 1) for way in (-1, 1)]
         for left, top in starts:
             cells = {(column, top) for column in range(left - 1, left + size + 1)}
             if all(map(self.holds, cells)) and not cells & self._reserved:
@@ -205,7 +206,7 @@ class MapPane(AsyncPane, Canvas, can_focus=True):
         for genre, places in sorted(by_genre.items(), key=lambda pair: -len(pair[1])):
             if genre and len(places) > 2:
                 title = styled(_short(genre, genre_style(self.artists, genre)), "bold underline")
-                plot.name(_middle(places), title, rows=2)
+                plot.name(_middle(places), title, rows=3)
         for name, badge in badges.items():
             if badge and name != current:
                 plot.name(badge, _short(name))
@@ -218,6 +219,7 @@ class MapPane(AsyncPane, Canvas, can_focus=True):
     def _mark(self, genre: str | None) -> Text:
         rank = self.artists.genre_ranks.get(genre or "")
         shape = "·" if rank is None else _SHAPES[rank % len(_SHAPES)]
+        shape = _UNSURE if genre and genre not in self.artists.genres else shape
         return span(shape, genre_style(self.artists, genre))
 
     def _badge(self, name: str, number: int) -> Text:

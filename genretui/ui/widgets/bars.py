@@ -41,7 +41,7 @@ class KeyFooter(Footer):
         keys: list[Any] = list(super().compose())
         widths = {key: cell_len(f"{key.key_display} {key.description}") + 2 for key in keys}
         last = [key for key in keys if key.action in _ALWAYS_SHOWN]
-        room = self.size.width + 2 - sum(map(widths.__getitem__, last))
+        room = self.size.width + 1 - sum(map(widths.__getitem__, last))
         for key in keys:
             if key not in last and (room := room - widths[key]) >= 0:
                 yield key
