@@ -9,7 +9,7 @@ from genretui.analysis.stated import genres_of_page
 from genretui.analysis.texts import PageText
 from genretui.core.crawling import StatedGenre
 from genretui.core.errors import InputError
-from genretui.core.pages import HTML_TYPES, Outcome, Page, doc_type_of
+from genretui.core.pages import HTML_TYPES, Outcome, Page
 from genretui.core.settings import CrawlSettings, Settings
 from genretui.core.urls import masked
 from genretui.extract.main_text import extract
@@ -33,11 +33,7 @@ def external_texts(files: Sequence[Path], urls: Sequence[str], settings: Setting
         if extraction.error:
             raise InputError(f"Cannot read {name}: {extraction.error}.")
         found.texts[name] = PageText.of(extraction).weighted(settings.text.heading_weight)
-        genres = (
-            genres_of_page(body, page.content_type)
-            if doc_type_of(page.content_type) in HTML_TYPES
-            else []
-        )
+        genres = genres_of_page(body, page.content_type) if page.doc_type in HTML_TYPES else []
         found.stated[name] = [StatedGenre(genre, name) for genre in genres]
     return found
 

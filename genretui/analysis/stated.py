@@ -15,7 +15,6 @@ from genretui.core.pages import Origin
 from genretui.core.urls import masked
 from genretui.library.bodies import unpack
 from genretui.library.crawl_state import CrawlState
-from genretui.library.lookups import Lookups
 from genretui.library.pages import split_page_key
 from genretui.library.store import Library
 
@@ -40,7 +39,7 @@ def stated_genres(
         for genre in genres[key]:
             found[name].append(StatedGenre(genre, masked(source)))
     stated = of_releases | own
-    for id_, name, result in Lookups(library.database).all(artist_id):
+    for id_, name, result in state.lookups(artist_id):
         if result.genres and result.record and not state.has_dropped(id_, result.record):
             stated[name] += (StatedGenre(genre, masked(result.record)) for genre in result.genres)
     return {name: tuple(dict.fromkeys(found)) for name, found in stated.items()}
@@ -77,6 +76,5 @@ def _infobox_genres(library: Library, page_keys: Iterable[str]) -> dict[str, lis
         lines[key] = value.decode().splitlines()
     if fresh:
         cache.put_many(kind, fresh)
-        for old in set(cache.kinds(_CACHE_PREFIX)) - {kind}:
-            cache.discard(old, cache.keys(old))
+        cache.discard_kinds(set(cache.kinds(_CACHE_PREFIX)) - {kind})
     return lines

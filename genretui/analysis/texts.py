@@ -94,8 +94,7 @@ class PageTexts:
 
     def forget_all_but(self, keys: Collection[str]) -> None:
         self._cache.discard(self._kind, set(self._cache.keys(self._kind)).difference(keys))
-        for old_kind in self._cache.kinds("texts/")[:-_KEPT_METHODS]:
-            self._cache.discard(old_kind, self._cache.keys(old_kind))
+        self._cache.discard_kinds(self._cache.kinds("texts/")[:-_KEPT_METHODS])
 
 
 def read_pages(pages: Sequence[PackedPage], method: str) -> tuple[list[PageText], dict[str, bytes]]:

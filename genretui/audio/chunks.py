@@ -38,8 +38,7 @@ class _Chunk(NamedTuple):
 
 
 def read_texts(file: BinaryIO) -> dict[str, str]:
-    order, end = _header(file)
-    chunks = list(_chunks(file, _FIRST_CHUNK, end, order))
+    chunks = _layout(file)[2]
     texts = {}
     for chunk in chunks + _info_list(file, chunks)[1]:
         if chunk.name in _TEXTS:
@@ -53,13 +52,11 @@ def read_texts(file: BinaryIO) -> dict[str, str]:
 
 
 def has_info_list(file: BinaryIO) -> bool:
-    order, end = _header(file)
-    return _info_list(file, list(_chunks(file, _FIRST_CHUNK, end, order)))[0] is not None
+    return _info_list(file, _layout(file)[2])[0] is not None
 
 
 def genre_splices(file: BinaryIO, genre: GenreFields) -> list[Splice]:
-    order, end = _header(file)
-    chunks = list(_chunks(file, _FIRST_CHUNK, end, order))
+    order, end, chunks = _layout(file)
     length = file.seek(0, os.SEEK_END)
     last = chunks[-1]
     if last.end not in (end, end + 1) or last.start + 8 + last.size > length:
@@ -83,11 +80,12 @@ def genre_splices(file: BinaryIO, genre: GenreFields) -> list[Splice]:
     return sorted([(4, 8, size.to_bytes(4, order)), *splices])
 
 
-def _header(file: BinaryIO) -> tuple[_Order, int]:
-    """The byte order, and where the last chunk should end."""
+def _layout(file: BinaryIO) -> tuple[_Order, int, list[_Chunk]]:
+    """The byte order, where the last chunk should end, and the chunks."""
     file.seek(0)
     order: _Order = "little" if file.read(4) == b"RIFF" else "big"
-    return order, 8 + int.from_bytes(file.read(4), order)
+    end = 8 + int.from_bytes(file.read(4), order)
+    return order, end, list(_chunks(file, _FIRST_CHUNK, end, order))
 
 
 def _chunks(file: BinaryIO, start: int, end: int, order: _Order) -> Iterator[_Chunk]:

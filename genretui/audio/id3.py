@@ -126,9 +126,9 @@ def _number(data: bytes, bits: int) -> int:
     """Most sizes use seven bits of each byte, so that none looks like the start of sound."""
     number = 0
     for byte in data:
-        number = number << bits | byte & (1 << bits) - 1
+        number = (number << bits) | (byte % 2**bits)
     return number
 
 
 def _bytes(number: int, bits: int) -> bytes:
-    return bytes(number >> bits * place & (1 << bits) - 1 for place in (3, 2, 1, 0))
+    return bytes((number >> (bits * place)) % 2**bits for place in (3, 2, 1, 0))

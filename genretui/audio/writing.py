@@ -10,8 +10,9 @@ import stat
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from io import BufferedIOBase
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, cast
 
 from mutagen.aiff import AIFF
 from mutagen.asf import ASF
@@ -33,7 +34,7 @@ _BLOCK = 1 << 20
 _V1_NUMBERS = {genre_key(name): str(number) for number, name in enumerate(TCON.GENRES)}
 
 
-class Change(NamedTuple):
+class GenreChange(NamedTuple):
     old: GenreFields
     new: GenreFields
     digest: str
@@ -46,8 +47,8 @@ def write_genre(
     *,
     stamp: str | None = None,
     keep_time: bool = False,
-    before_swap: Callable[[Change], object] = lambda _: None,
-) -> Change:
+    before_swap: Callable[[GenreChange], object] = lambda _: None,
+) -> GenreChange:
     """Write genre names, or put back stored fields. With `stamp`, only if the file still has it.
 
     `before_swap` can record the change while it is certain but not yet made.
@@ -56,7 +57,7 @@ def write_genre(
     try:
         with plain_errors():
             status = path.lstat()
-            if reason := obstacle(path):
+            if reason := why_unwritable(path):
                 raise AudioError(reason)
             if stamp not in (None, stamp_of(status)):
                 raise AudioError(CHANGED)
@@ -77,7 +78,7 @@ def write_genre(
             draft.unlink()
 
 
-def obstacle(path: Path) -> str:
+def why_unwritable(path: Path) -> str:
     """Why the file should not be written, if it should not."""
     try:
         status = path.lstat()
@@ -105,7 +106,7 @@ def remove_drafts(folders: Iterable[Path]) -> None:
                 draft.unlink()
 
 
-def _write_copy(file: BinaryIO, copy: BinaryIO, genre: Sequence[str] | GenreFields) -> Change:
+def _write_copy(file: BinaryIO, copy: BinaryIO, genre: Sequence[str] | GenreFields) -> GenreChange:
     audio = load(file)
     before = tags_of(audio, file)
     new = genre if isinstance(genre, GenreFields) else _fields(audio, file, before.genre, genre)
@@ -127,7 +128,7 @@ def _write_copy(file: BinaryIO, copy: BinaryIO, genre: Sequence[str] | GenreFiel
     is_same = before._replace(genre=after.genre) == after and _is_intact(audio, written)
     if not is_same or after.genre.values != new.values:
         raise AudioError("its tags cannot be saved without changing more than the genre")
-    return Change(before.genre, after.genre, _digest(copy))
+    return GenreChange(before.genre, after.genre, _digest(copy))
 
 
 def _fields(audio: Any, file: BinaryIO, old: GenreFields, genres: Sequence[str]) -> GenreFields:
@@ -223,7 +224,4 @@ def _private(path: str, flags: int) -> int:
 
 def _digest(file: BinaryIO) -> str:
     file.seek(0)
-    digest = hashlib.sha256()
-    while block := file.read(_BLOCK):
-        digest.update(block)
-    return digest.hexdigest()[:32]
+    return hashlib.file_digest(cast(BufferedIOBase, file), "sha256").hexdigest()[:32]

@@ -13,7 +13,7 @@ from genretui.commands.crawl import say_namesakes_of, say_questions
 from genretui.core.errors import NotFoundError
 from genretui.core.pages import PageLink
 from genretui.core.urls import checked_url, masked
-from genretui.library.lookups import Lookups
+from genretui.library.crawl_state import CrawlState
 from genretui.library.store import Library
 
 
@@ -48,7 +48,9 @@ def pages(artist: str, unwanted: tuple[str, ...], as_json: bool) -> None:
 def _drop(library: Library, artist: str, unwanted: Sequence[str]) -> str:
     """A record at MusicBrainz is no page, but dropping its URL drops the genres that it states."""
     artist_id = library.artists.id_of(artist)
-    records = {result.record for result in Lookups(library.database).of(artist_id).values()}
+    records = {
+        result.record for result in CrawlState(library.database).lookups_of(artist_id).values()
+    }
     with library.transaction():
         for url in records.intersection(unwanted):
             library.pages.give_url(artist_id, url or "")

@@ -50,7 +50,7 @@ class CrawlProgress:
     stated: int = 0
     """Artists for which a catalogue has stated genres."""
     problem: str | None = None
-    """Why the crawl failed as a whole, with the cure: no name could be looked up."""
+    """Why the crawl failed as a whole, with advice: no name could be looked up."""
     stopped: bool = False
     """The crawl ended early, on request."""
     offline: bool = False

@@ -59,9 +59,9 @@ def artists_of(credits: Iterable[str], known: Collection[str] = ()) -> dict[str,
     leads = {credit: _lead(credit) for credit in credits}
     names = _without_numbers(set(leads.values()))
     present = {artist_key(name): name for name in (*sorted(names.values()), *known)}
-    held = set(map(artist_key, known))
+    known_keys = set(map(artist_key, known))
     artists = {
-        lead: name if artist_key(name) in held else _settled(name, present)
+        lead: name if artist_key(name) in known_keys else _settled(name, present)
         for lead, name in names.items()
     }
     return {

@@ -32,8 +32,8 @@ def checked_url(typed: str) -> str:
     except ValueError:
         pass
     shown = _TYPED_PASSWORD.sub(r"\1***@", typed)
-    cure = " In a password, write / as %2F, ? as %3F and # as %23." if shown != typed else ""
-    raise InputError(f"“{shown}” is not an http or https URL.{cure}")
+    advice = " In a password, write / as %2F, ? as %3F and # as %23." if shown != typed else ""
+    raise InputError(f"“{shown}” is not an http or https URL.{advice}")
 
 
 def _quoted(found: re.Match[str]) -> str:

@@ -10,14 +10,14 @@ from genretui.core.crawling import NOT_ASKED, LookupResult
 from genretui.core.names import artist_key
 from genretui.core.pages import Origin, Outcome, Page
 from genretui.core.settings import CrawlSettings
-from genretui.crawl.http.errors import FetchError, NoAnswerError
+from genretui.crawl.http.errors import REFUSED, FetchError, NoAnswerError
 from genretui.crawl.http.fetcher import Fetched, Fetcher
 from genretui.crawl.http.hosts import CONNECTIONS_A_HOST, address_of, host_of
 from genretui.crawl.jobs import BY_USER, Archive, Emit, Job, Link, LookedUp, Mistaken, Notice, Tried
 from genretui.crawl.names import Names, split_title
 from genretui.crawl.quality import relevance
 from genretui.crawl.quality.duplicates import DuplicateFilter
-from genretui.crawl.quality.relevance import PageText, Topic, off_loop
+from genretui.crawl.quality.relevance import FoundText, Topic, off_loop
 from genretui.crawl.sources.candidates import Candidate, spread
 from genretui.crawl.sources.registry import sources_for
 from genretui.crawl.sources.source import Context, Inquiry, Source, addresses_of
@@ -33,7 +33,6 @@ _TRIES_A_PAGE = 6
 _FEWEST_TRIES = 40
 _FAILURES_IN_A_ROW = 5
 """After that many, a source or a host is left alone for the rest of the crawl."""
-_REFUSALS = (401, 403, 451)
 
 
 @dataclass(frozen=True)
@@ -44,9 +43,9 @@ class Frontier:
     topic: Topic
     candidates: list[Candidate]
     wiki: Wiki | None = None
-    borrowed: Page | None = None
+    deferred_article: Page | None = None
     """An article under another title. It waits in case an artist of that very name wants it."""
-    borrowed_from: str = ""
+    article_source: str = ""
     """The page that led to that article."""
     is_credit: bool = False
     """The name is a credit, and the article is its lead artist's."""
@@ -59,7 +58,7 @@ class _Health:
     name: str
     trouble: str | None = None
     failures_in_a_row: int = 0
-    places: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_LOOKUPS_AT_ONCE))
+    slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_LOOKUPS_AT_ONCE))
 
 
 class Finder:
@@ -69,20 +68,20 @@ class Finder:
         fetcher: Fetcher,
         archive: Archive,
         emit: Emit,
-        departed: Mapping[int, str | None],
+        renamed_or_removed: Mapping[int, str | None],
     ) -> None:
         self._settings = settings
         self._fetcher = fetcher
         self._archive = archive
         self._emit = emit
-        self._departed = departed
+        self._renamed_or_removed = renamed_or_removed
         self._sources = sources_for(Context(settings, fetcher, emit, archive.page))
         self._health = {source.url: _Health(source.name) for source in self._sources}
         self._duplicates = DuplicateFilter(archive, emit)
         self._following = asyncio.Semaphore(_FRONTIERS_AT_ONCE)
         self._url_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._refusals: Counter[str] = Counter()
-        self._host_places = defaultdict[str, asyncio.Semaphore](
+        self._host_slots = defaultdict[str, asyncio.Semaphore](
             lambda: asyncio.Semaphore(CONNECTIONS_A_HOST)
         )
         self._got_an_answer = False
@@ -93,7 +92,7 @@ class Finder:
         inquiry = Inquiry(job, self._settings)
         for source in self._sources:
             await self._ask(source, inquiry)
-        if job.artist_id in self._departed:
+        if job.artist_id in self._renamed_or_removed:
             return None
         await self._note_failures(inquiry)
         if inquiry.was_mistaken:
@@ -109,17 +108,17 @@ class Finder:
         """One task for each missing page, so that none is fetched in excess."""
         async with self._following:
             job = frontier.job
-            if frontier.borrowed:
-                job = await self._take_article(job, frontier.borrowed, frontier)
-                if self._duplicates.has_other_holder(job, frontier.borrowed):
+            if frontier.deferred_article:
+                job = await self._take_article(job, frontier.deferred_article, frontier)
+                if self._duplicates.has_other_holder(job, frontier.deferred_article):
                     return  # The two artists would only split the article's links between them.
             settled = addresses_of(link for link in job.links if self._is_settled(link))
             queue = deque(one for one in frontier.candidates if address_of(one.url) not in settled)
-            # With one place each in a host's queue, the artists take turns.
-            places: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+            # An artist has one request at a time in a host's queue, so the artists take turns.
+            host_locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
             async with asyncio.TaskGroup() as tasks:
-                for _ in range(min(self._settings.pages - job.held, len(queue))):
-                    tasks.create_task(self._find_one(frontier, queue, places))
+                for _ in range(min(self._settings.pages - job.page_count, len(queue))):
+                    tasks.create_task(self._find_one(frontier, queue, host_locks))
 
     def notices(self) -> list[Notice]:
         """One for each source that failed."""
@@ -138,8 +137,8 @@ class Finder:
         health = self._health[source.url]
         if source.url in inquiry.failures or not source.is_needed(inquiry):
             return
-        async with health.places:
-            if inquiry.job.artist_id in self._departed:
+        async with health.slots:
+            if inquiry.job.artist_id in self._renamed_or_removed:
                 return
             stored = inquiry.stored(source.url)
             if stored is None and health.failures_in_a_row >= _FAILURES_IN_A_ROW:
@@ -161,9 +160,9 @@ class Finder:
         """So that an artist who could not be asked for is never said not to exist."""
         job = inquiry.job
         failure = next(iter(inquiry.failures.values()), None)
-        self._left_without_a_page |= bool(failure) and not job.held and not job.users_urls
+        self._left_without_a_page |= bool(failure) and not job.page_count and not job.users_urls
         before = job.lookups.get(NOT_ASKED, LookupResult()).error
-        if failure != before and not (job.held and failure):
+        if failure != before and not (job.page_count and failure):
             await self._emit(LookedUp(job, NOT_ASKED, LookupResult(error=failure)))
 
     async def _frontier(self, job: Job, inquiry: Inquiry) -> Frontier | None:
@@ -179,11 +178,11 @@ class Finder:
             topic,
             spread([*cited, *inquiry.links])[:most],
             article.wiki,
-            borrowed_from=article.source,
+            article_source=article.source,
             is_credit=inquiry.name != job.name,
         )
         if not _is_named_after(article, job.name):
-            return replace(frontier, borrowed=article.page)
+            return replace(frontier, deferred_article=article.page)
         return replace(frontier, job=await self._take_article(job, article.page, frontier))
 
     async def _take_article(self, job: Job, page: Page, frontier: Frontier) -> Job:
@@ -191,11 +190,11 @@ class Finder:
         if any(link.url == page.url and link.outcome is Outcome.KEPT for link in job.links):
             return job
         text = await off_loop(relevance.read, page)
-        shared = frontier.is_credit or not frontier.borrowed
-        source = frontier.borrowed_from
+        shared = frontier.is_credit or not frontier.deferred_article
+        source = frontier.article_source
         event = Tried(job, page, Origin.ARTICLE, Outcome.KEPT, "", source, text.extraction)
         kept = await self._duplicates.admit(event, text.sketch, may_share=shared)
-        return replace(job, held=job.held + kept)
+        return replace(job, page_count=job.page_count + kept)
 
     def _is_settled(self, link: Link) -> bool:
         if link.origin is Origin.GIVEN or link.outcome in (Outcome.KEPT, Outcome.DROPPED):
@@ -206,19 +205,18 @@ class Finder:
         return link.outcome in (Outcome.FAILED, Outcome.REJECTED) and not self._settings.retry
 
     async def _find_one(
-        self, frontier: Frontier, queue: deque[Candidate], places: defaultdict[str, asyncio.Lock]
+        self, frontier: Frontier, queue: deque[Candidate], locks: defaultdict[str, asyncio.Lock]
     ) -> None:
         while queue:
             candidate = queue.popleft()
             host = host_of(candidate.url)
             # An artist that comes second to a URL finds it stored.
             url_lock = self._url_locks.setdefault(candidate.url, asyncio.Lock())
-            async with places[host], url_lock, self._host_places[host]:
-                if frontier.job.artist_id in self._departed:
+            async with locks[host], url_lock, self._host_slots[host]:
+                if frontier.job.artist_id in self._renamed_or_removed:
                     return
-                if self._refusals[host] < _FAILURES_IN_A_ROW and await self._try(
-                    frontier, candidate
-                ):
+                is_refusing = self._refusals[host] >= _FAILURES_IN_A_ROW
+                if not is_refusing and await self._try(frontier, candidate):
                     return
 
     async def _try(self, frontier: Frontier, candidate: Candidate) -> bool:
@@ -232,21 +230,20 @@ class Finder:
             if flaw:
                 outcome, reason = Outcome.REJECTED, flaw
         event = Tried(frontier.job, page, candidate.origin, outcome, reason, candidate.source)
-        if page.status in _REFUSALS or reason == relevance.WALL:
+        if page.status in REFUSED or reason == relevance.WALL:
             self._refusals[host] += 1
         elif outcome is Outcome.KEPT:
             self._refusals[host] = 0
         if text and outcome is Outcome.KEPT:
-            return await self._duplicates.admit(
-                replace(event, extraction=text.extraction), text.sketch
-            )
+            event = replace(event, extraction=text.extraction)
+            return await self._duplicates.admit(event, text.sketch)
         await self._emit(event)
         return False
 
 
 def _examine(
     page: Page, origin: Origin, frontier: Frontier
-) -> tuple[Page, PageText | None, str | None]:
+) -> tuple[Page, FoundText | None, str | None]:
     """The page, its text, and what is wrong with it."""
     if page.body is None:
         return page, None, "not text"
@@ -255,7 +252,7 @@ def _examine(
         article = read_article(page, frontier.wiki)
         return article.page, text, relevance.lack_of_text(text) or not_their_release(article, topic)
     flaw = relevance.soft_error(text, topic.names)
-    return page, text, flaw or relevance.off_topic(text, topic, vouched_for=origin is Origin.LINK)
+    return page, text, flaw or relevance.off_topic(text, topic, is_cited=origin is Origin.LINK)
 
 
 def _is_named_after(article: Article, name: str) -> bool:
@@ -265,4 +262,4 @@ def _is_named_after(article: Article, name: str) -> bool:
 def _without_found_pages(job: Job) -> Job:
     found = [x for x in job.links if x.outcome is Outcome.KEPT and x.origin not in BY_USER]
     links = tuple(link for link in job.links if link not in found)
-    return replace(job, held=job.held - len(found), links=links)
+    return replace(job, page_count=job.page_count - len(found), links=links)

@@ -26,8 +26,8 @@ class Job:
 
     artist_id: int
     name: str
-    held: int = 0
-    """Pages with text."""
+    page_count: int = 0
+    """Of the pages that make its document."""
     given: tuple[str, ...] = ()
     """The user's URLs that are still to be fetched."""
     stale: tuple[str, ...] = ()
@@ -53,7 +53,7 @@ class Tried:
     reason: str = ""
     source: str = ""
     extraction: Extraction | None = None
-    """Of a page that was judged, so that nothing need extract it again."""
+    """Of a page whose text was checked, so that nothing need extract it again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,4 +107,5 @@ class Archive(Protocol):
         """So that no URL is fetched twice. None unless its body is stored."""
 
     def sketches(self) -> AsyncIterator[tuple[StoredPage, bytes]]:
-        """For telling copies: at first of all pages, then of those stored unjudged since."""
+        """For finding near copies. The first call gives every page's sketch. Later calls give
+        those of the given and refreshed pages since, which pass no duplicate filter."""

@@ -23,10 +23,10 @@ def split_title(title: str) -> tuple[str, str]:
 
 def same_name(first: str, second: str) -> bool:
     """Blind to case, accents, punctuation, qualifiers, the forms of “and” and a leading “The”."""
-    return _essence(first) == _essence(second)
+    return _comparable(first) == _comparable(second)
 
 
-def _essence(title: str) -> str:
+def _comparable(title: str) -> str:
     name = _AND.sub("and", folded(split_title(title)[0]).removeprefix("the "))
     return re.sub(r"[\W_]+", "", name) or name
 

@@ -51,7 +51,7 @@ def musicbrainz_id(job: Job, settings: CrawlSettings) -> str | None:
 
 def needs_looking_up(job: Job, settings: CrawlSettings) -> bool:
     """Also an artist with pages enough, if an id or a URL has since said who it is."""
-    if job.held + len(job.given) < settings.pages:
+    if job.page_count + len(job.given) < settings.pages:
         return True
     result = job.lookups.get(settings.wiki)
     if not settings.pages or result is None:

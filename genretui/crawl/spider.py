@@ -11,9 +11,7 @@ from urllib.parse import urlsplit
 from genretui.core.crawling import UNCHANGED, UPDATED
 from genretui.core.pages import Origin, Outcome, Page
 from genretui.core.settings import CrawlSettings
-from genretui.crawl.http.client import Client
 from genretui.crawl.http.fetcher import Fetched, Fetcher
-from genretui.crawl.http.guard import Guard
 from genretui.crawl.http.hosts import CONNECTIONS_A_HOST, host_of, is_loopback
 from genretui.crawl.jobs import Archive, Emit, Finished, Job, Link, Notice, Refreshed, Tried
 from genretui.crawl.settings import is_record, needs_looking_up, source_urls
@@ -34,17 +32,15 @@ async def run(
     *,
     archive: Archive,
     named: Iterable[str],
-    departed: Mapping[int, str | None],
+    renamed_or_removed: Mapping[int, str | None],
 ) -> None:
     """`named` holds the URLs that the user gave, whose origins may be private.
 
-    The caller adds to `departed` the artists that are renamed meanwhile, and None for those that
-    are removed, so that no more is looked up for them.
+    The caller adds to `renamed_or_removed` each artist's new name, or None, as the user edits
+    the library meanwhile, so that no more is looked up for those artists.
     """
-    guard = Guard([*named, *source_urls(settings)], settings.allow_private)
-    async with aclosing(Client(guard, settings.contact)) as client:
-        fetcher = Fetcher(client, settings, emit)
-        await _Spider(settings, fetcher, archive, emit, departed).run(jobs)
+    async with aclosing(Fetcher(settings, [*named, *source_urls(settings)], emit)) as fetcher:
+        await _Spider(settings, fetcher, archive, emit, renamed_or_removed).run(jobs)
 
 
 class _Spider:
@@ -54,13 +50,13 @@ class _Spider:
         fetcher: Fetcher,
         archive: Archive,
         emit: Emit,
-        departed: Mapping[int, str | None],
+        renamed_or_removed: Mapping[int, str | None],
     ) -> None:
         self._settings = settings
         self._fetcher = fetcher
         self._archive = archive
         self._emit = emit
-        self._departed = departed
+        self._renamed_or_removed = renamed_or_removed
         self._tasks = asyncio.TaskGroup()
         self._jobs_by_url: dict[str, tuple[Job, ...]] = {}
         self._due: Counter[int] = Counter()
@@ -72,14 +68,14 @@ class _Spider:
 
     async def run(self, jobs: Sequence[Job]) -> None:
         self._due.update({job.artist_id: len(job.given) + len(job.stale) for job in jobs})
-        self._pageless = {job.artist_id for job in jobs if not job.held and not job.given}
+        self._pageless = {job.artist_id for job in jobs if not job.page_count and not job.given}
         async with self._tasks:
             # A few workers for each host, rather than a task for each URL, keep the memory flat.
             for queue in self._queues(jobs):
                 for _ in range(min(len(queue), CONNECTIONS_A_HOST)):
                     self._tasks.create_task(self._work_through(queue))
             idle = [job for job in jobs if not self._due[job.artist_id]]
-            for job in sorted(idle, key=lambda job: job.held):
+            for job in sorted(idle, key=lambda job: job.page_count):
                 await self._after_known_urls(job)
         notices = self._finder.notices() if self._finder else []
         if self._fetcher.offline:
@@ -94,7 +90,7 @@ class _Spider:
         rounds: defaultdict[int, list[str]] = defaultdict(list)
         for job in jobs:
             alone = (job,)  # Shared by all of its URLs.
-            for place, url in enumerate(job.given + job.stale, job.held):
+            for place, url in enumerate(job.given + job.stale, job.page_count):
                 if url not in self._jobs_by_url:
                     rounds[place].append(url)
                 self._jobs_by_url[url] = self._jobs_by_url.get(url, ()) + alone
@@ -110,7 +106,7 @@ class _Spider:
 
     async def _fetch(self, url: str) -> None:
         jobs = self._jobs_by_url.pop(url)
-        if all(self._departed.get(job.artist_id, "") is None for job in jobs):
+        if all(self._renamed_or_removed.get(job.artist_id, "") is None for job in jobs):
             fetched = Fetched(Page(url), Outcome.PENDING)
         elif is_record(url, self._settings):  # It says who the artist is, and has no prose.
             fetched = Fetched(Page(url))
@@ -153,8 +149,8 @@ class _Spider:
             self._failed_or_moved.get(url) or Link(url, url, Origin.GIVEN, Outcome.KEPT)
             for url in job.given
         )
-        held = job.held + self._arrived[job.artist_id]
-        job = replace(job, held=held, given=(), links=(*job.links, *fetched))
+        page_count = job.page_count + self._arrived[job.artist_id]
+        job = replace(job, page_count=page_count, given=(), links=(*job.links, *fetched))
         if needs_looking_up(job, self._settings):
             self._tasks.create_task(self._find_more(job))
         else:
@@ -165,7 +161,7 @@ class _Spider:
             from genretui.crawl.finder import Finder  # Given URLs alone need none of its parsers.
 
             self._finder = Finder(
-                self._settings, self._fetcher, self._archive, self._emit, self._departed
+                self._settings, self._fetcher, self._archive, self._emit, self._renamed_or_removed
             )
         frontier = await self._finder.look_up(job)
         self._pageless.discard(job.artist_id)

@@ -45,7 +45,7 @@ _MUSICIANS = """
     soprano tenor baritone fiddler organist percussionist bluesman contralto countertenor
     flautist flutist clarinetist clarinettist oboist bassoonist trombonist cornetist hornist tubist
     violist harpist harpsichordist lutenist accordionist banjoist mandolinist vibraphonist sitarist
-    harmonicist keyboardist piper bagpiper deejay emcee turntablist beatmaker beatboxer crooner
+    harmonicist piper bagpiper deejay emcee turntablist beatmaker beatboxer crooner
     chanteuse songstress lyricist arranger remixer band_leader choirmaster chorister yodeler
     music_unit music_duo musical_duo musical_ensemble a_cappella_group idol_group barbershop_quartet
     showband dansband boy_group co_ed_group production_team production_duo remix_team
@@ -54,7 +54,7 @@ _MUSICIANS = """
     gitarrist* schlagzeuger* pianistin dirigent* flötist* geiger* liedermacherin musikduo
     chef_d'orchestre guitariste pianiste director_de_orquesta direttore_d'orchestra cantautrice
     musiker* sänger* rapperin musikgruppe rockgruppe popgruppe musikprojekt komponist* liedermacher*
-    chanteur chanteuse musicien* rappeur rappeuse compositeur compositrice groupe_musical
+    chanteur musicien* rappeur rappeuse compositeur compositrice groupe_musical
     banda cantante cantautor* cantor cantora músico rapero rapera compositor compositora
     grupo_musical guitarrista baixista bajista baterista tecladista teclista vocalista
     pianista instrumentista musicista compositore gruppo_musicale
@@ -130,8 +130,7 @@ CAREER = _any_of("""
     recording signed sings sang sung singing vocals toured concerts performs performed band bands
     musician musicians singer singers music musical label labels discography remixes composed
     compositions hymns ballads rhythms melodies lyrics repertoire billboard grammy guitar piano
-    orchestra
-    orchestras
+    orchestra orchestras
 """)
 """The words in which a career in music is told."""
 PLAYS = _any_of("play* perform* de di")

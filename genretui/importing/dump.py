@@ -85,10 +85,10 @@ def _rows(library: Library) -> Iterator[Row]:
     if library.method != DEFAULT_METHOD:
         yield {"method": library.method}
     lookups: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for name, wiki, finding in library.database.rows(
+    for name, wiki, result in library.database.rows(
         "SELECT name, wiki, finding FROM lookups JOIN artists ON id = artist_id ORDER BY wiki"
     ):
-        lookups[name][masked(wiki)] = masked(finding)
+        lookups[name][masked(wiki)] = masked(result)
     for artist in library.artists.all():
         extras = {"accepted": artist.accepted or None, "lookups": lookups.get(artist.name)}
         yield _present({"artist": artist.name, "genres": artist.genres, **extras})

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from genretui.core.errors import InputError, OptionError
 from genretui.core.files import is_database
+from genretui.core.groups import groups_past
 from genretui.core.imports import LAYOUTS, ImportSummary
 from genretui.core.limits import MIB
 from genretui.core.options import checked_choice
@@ -18,14 +19,14 @@ from genretui.importing.files import STDIN
 from genretui.importing.formats.entries import Entry, ImportContext
 from genretui.importing.formats.lists import read_list
 from genretui.importing.writer import EntryWriter
-from genretui.library.bodies import Packed, Packer
+from genretui.library.bodies import Packed, pack
 from genretui.library.store import Library
 
 Paths = Iterable[str | PathLike[str]] | str | PathLike[str]
 Batch = list[tuple[Entry, Packed | None]]
 
 _BATCH_BYTES = MIB
-_BATCH_ENTRIES = 500
+_BYTES_AN_ENTRY = 2048  # Counted on top of a page, so that rows with none also fill a batch.
 
 
 def import_paths(
@@ -50,7 +51,7 @@ def import_paths(
     title = f"Imported {_named(ordered)}."
     with (
         database.bulk_load(),
-        database.rehearsal() if dry_run else library.undoable(title, bulk=True) as edit,
+        database.rolled_back() if dry_run else library.undoable(title, bulk=True) as edit,
     ):
         writer = EntryWriter(library, relabel=relabel)
         for path in (path for path in ordered if path not in music_folders):
@@ -123,28 +124,18 @@ def _entries(path: Path, layout: str | None, context: ImportContext) -> Iterator
 
 def _compressed_batches(entries: Iterable[Entry]) -> Iterator[Batch]:
     """Pages are compressed on a second core, just one batch ahead so that memory stays flat."""
-    packer = Packer()
 
-    def pack(batch: list[Entry]) -> Batch:
-        bodies = (entry.page.body if entry.page else None for entry in batch)
-        packed = [None if body is None else packer.pack(body) for body in bodies]
-        return list(zip(batch, packed, strict=True))
+    def compressed(batch: list[Entry]) -> Batch:
+        return [
+            (e, pack(e.page.body) if e.page and e.page.body is not None else None) for e in batch
+        ]
+
+    def size_of(entry: Entry) -> int:
+        return _BYTES_AN_ENTRY + len((entry.page and entry.page.body) or b"")
 
     with ThreadPoolExecutor(max_workers=1) as pool:
-        ahead = pool.submit(pack, [])
-        for batch in _batches(entries):
-            ready, ahead = ahead, pool.submit(pack, batch)
+        ahead = pool.submit(compressed, [])
+        for batch in groups_past(_BATCH_BYTES, entries, size_of):
+            ready, ahead = ahead, pool.submit(compressed, batch)
             yield ready.result()
         yield ahead.result()
-
-
-def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
-    batch: list[Entry] = []
-    size = 0
-    for entry in entries:
-        batch.append(entry)
-        size += len(entry.page.body or b"") if entry.page else 0
-        if size >= _BATCH_BYTES or len(batch) >= _BATCH_ENTRIES:
-            yield batch
-            batch, size = [], 0
-    yield batch

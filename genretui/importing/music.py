@@ -22,7 +22,7 @@ _BATCH = 200
 _SECONDS_A_FILE = 0.0003
 _SAMPLE = 200
 _NOTES_FOR_EACH_TRACK = 3  # An album may come with a few pages, such as sleeve notes.
-_NAMED = 10
+_MOST_NAMED = 10
 
 
 @dataclass
@@ -76,7 +76,7 @@ def scan_folders(
     """Changes nothing. A single audio file may stand for a folder."""
     roots = [os.path.realpath(folder) for folder in folders]
     scan = Scan()
-    found = _Walk(roots, scan, allow_outside).stamps
+    found = _AudioFinder(roots, scan, allow_outside).stamps
     stored = library.tracks.stamps()
     scan.paths = sorted(found)
     inside = tuple(map(_as_prefix, roots))
@@ -93,7 +93,7 @@ def scan_folders(
     broken = {track.path: track.problem for track in scan.read if track.problem}
     if len(broken) == len(found):  # Perhaps a drive is not mounted, so no track is forgotten.
         where = " or ".join(map(str, folders))
-        reasons = islice((broken | scan.passed_over).items(), _NAMED)
+        reasons = islice((broken | scan.passed_over).items(), _MOST_NAMED)
         raise InputError(
             f"There is no MP3, FLAC, M4A, Ogg, Opus, WAV, AIFF or WMA file to read in {where}."
             + "".join(f"\n{path}: {reason}" for path, reason in reasons)
@@ -160,11 +160,11 @@ def labels_from_tags(
     spelt = [genre.name for genre in library.genres.all()]
     tree = library.genres.tree()
     given, guessed = (genres_by_artist(cells[guess], spelt, tree) for guess in (False, True))
-    held = {artist.name: artist.genres for artist in library.artists.all()}
+    stored = {artist.name: artist.genres for artist in library.artists.all()}
     last_given = library.tracks.tag_labels()
     labels = Labels()
     for name in given.keys() | guessed.keys():
-        own, wanted = held.get(name, ()), given.get(name, [])
+        own, wanted = stored.get(name, ()), given.get(name, [])
         follows = is_from_tags(own, last_given.get(name, ())) or (relabel and wanted)
         if follows and not is_from_tags(own, wanted):
             labels.own[name] = wanted
@@ -180,20 +180,20 @@ def is_from_tags(labels: Sequence[str], given: Sequence[str] | None) -> bool:
 
 def store_labels(library: Library, labels: Labels) -> None:
     with library.transaction():
-        held = {}
+        label_ids = {}
         for name in sorted(labels.own.keys() | labels.guessed.keys()):
             artist_id = library.artists.id_of(name)
             own, guessed = (
                 tuple(dict.fromkeys(map(library.genres.ensure, genres.get(name, ()))))
                 for genres in (labels.own, labels.guessed)
             )
-            held[artist_id] = own, guessed
+            label_ids[artist_id] = own, guessed
             if name in labels.own:
                 library.tracks.set_tag_labels(artist_id, labels.own[name])
-        library.artists.set_label_ids(held)
+        library.artists.set_label_ids(label_ids)
 
 
-class _Walk:
+class _AudioFinder:
     """Finds the audio files, by their real paths. A link is followed only if it stays inside."""
 
     def __init__(self, roots: list[str], scan: Scan, allow_outside: bool) -> None:
@@ -276,9 +276,9 @@ def _summary(library: Library, scan: Scan, added: int, changed: int) -> ImportSu
     ]
     if scan.gone:
         notes.append(f"Forgot {counted(len(scan.gone), 'file(s)')} no longer there.")
-    notes += [f"Skipped {path}: {problems[path]}." for path in sorted(problems)[:_NAMED]]
-    if len(problems) > _NAMED:
-        notes.append(f"`genretui tag` names the other {len(problems) - _NAMED:,}.")
+    notes += [f"Skipped {path}: {problems[path]}." for path in sorted(problems)[:_MOST_NAMED]]
+    if len(problems) > _MOST_NAMED:
+        notes.append(f"`genretui tag` names the other {len(problems) - _MOST_NAMED:,}.")
     skipped = {
         "track(s) with a placeholder or no artist": sum(not track.problem for track in left),
         "file(s) that cannot be read": len(problems),

@@ -55,9 +55,9 @@ class EntryWriter:
                 self._add_page(artist_id, entry, entry.page, packed)
             for url in entry.urls:
                 self._counts["urls_added"] += self._library.pages.give_url(artist_id, url)
-            for wiki, finding in entry.lookups.items():
+            for wiki, result in entry.lookups.items():
                 self._database.rows(
-                    "INSERT OR IGNORE INTO lookups VALUES (?, ?, ?)", artist_id, wiki, finding
+                    "INSERT OR IGNORE INTO lookups VALUES (?, ?, ?)", artist_id, wiki, result
                 )
             if self._changes != changes:
                 self._changed.add(artist_id)
@@ -84,7 +84,7 @@ class EntryWriter:
             pages_added=self._counts["pages_added"],
             pages_changed=self._counts["pages_changed"],
             urls_added=self._counts["urls_added"],
-            skipped={what: count for what, count in context.skipped.items() if count},
+            skipped=dict(+context.skipped),
             notes=tuple(context.notes),
         )
 
@@ -122,13 +122,13 @@ class EntryWriter:
 
     def _find_named_by_files(self) -> dict[str, str]:
         """Artists such as `eric_clapton`, who take their real name when a list brings it."""
-        rows = self._database.rows(
+        names = self._database.column(
             """SELECT name FROM artists WHERE instr(name, '_') AND EXISTS (
                 SELECT 1 FROM links WHERE artist_id = id AND origin = ? AND instr(source, name)
             )""",
             Origin.IMPORTED.value,
         )
-        return {file_key(name): name for (name,) in rows}
+        return {file_key(name): name for name in names}
 
     def _add_page(self, artist_id: int, entry: Entry, page: Page, packed: Packed | None) -> None:
         pages = self._library.pages
@@ -150,7 +150,7 @@ class EntryWriter:
             earlier = self._forget_earlier_text(artist_id, location, source, packed.digest)
             outcome = earlier or outcome
         page_id = stored.id if stored else pages.insert(page, packed)
-        renewed = stored and page_id not in self._filled_pages and _is_news(page, packed, stored)
+        renewed = stored and page_id not in self._filled_pages and _is_newer(page, packed, stored)
         if renewed:
             pages.store(page, packed)
         linked = pages.merge_link(artist_id, page_id, entry.origin, outcome, entry.reason, source)
@@ -160,7 +160,7 @@ class EntryWriter:
         if not stored or renewed or stored.digest == packed.digest:
             self._filled_pages.add(page_id)
         if renewed:
-            pages.keep_where_awaited(page_id)
+            pages.keep_for_given_links(page_id)
         if earlier or (renewed and stored and stored.digest):
             self._counts["pages_changed"] += 1
         elif (linked or renewed) and entry.outcome is Outcome.KEPT:
@@ -172,8 +172,8 @@ class EntryWriter:
             return True
         if stored.digest is None or (entry.page and entry.page.fetched_at):
             return False
-        keepers = self._library.pages.keepers(stored.id)
-        return bool(entry.location or (keepers and artist_id not in keepers))
+        artists_keeping = self._library.pages.artists_keeping(stored.id)
+        return bool(entry.location or (artists_keeping and artist_id not in artists_keeping))
 
     def _forget_earlier_text(
         self, artist_id: int, location: str, source: str, digest: str
@@ -206,21 +206,16 @@ class EntryWriter:
     def _disagreements(self) -> list[str]:
         """A note on the artists whose label is not among the genres that the import gives them."""
         stored = self._library.artists.label_ids()
-        artists = [
-            artist_id
-            for artist_id, genres in self._given.items()
-            if genres
-            and artist_id in stored
-            and (own := stored[artist_id][0])
-            and own[0] not in genres
-        ]
+        labels = {artist_id: own[0] for artist_id, (own, _) in stored.items() if own}
+        given = {artist_id: genres for artist_id, genres in self._given.items() if genres}
+        artists = [id_ for id_ in given if id_ in labels and labels[id_] not in given[id_]]
         if not artists:
             return []
         names = dict(self._database.rows("SELECT id, name FROM artists"))
         genres = dict(self._database.rows("SELECT id, name FROM genres"))
         examples = "; ".join(
-            f"{names[artist]} is {genres[stored[artist][0][0]]} in the library "
-            f"and {genres[next(iter(self._given[artist]))]} in the import"
+            f"{names[artist]} is {genres[labels[artist]]} in the library "
+            f"and {genres[next(iter(given[artist]))]} in the import"
             for artist in artists[:_MOST_EXAMPLES]
         )
         return [
@@ -250,7 +245,7 @@ class EntryWriter:
         self._changed.update(wanted)
 
 
-def _is_news(page: Page, packed: Packed | None, stored: PageVersion) -> bool:
+def _is_newer(page: Page, packed: Packed | None, stored: PageVersion) -> bool:
     """Whether an imported page should replace the one stored. An old dump undoes no newer crawl."""
     is_older = page.fetched_at is not None and page.fetched_at < (stored.fetched_at or 0)
     if packed is None:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from genretui.core.artists import Artist
+from genretui.core.artists import Artist, marked
 from genretui.core.errors import InputError, NotFoundError
 from genretui.core.names import artist_key, checked_name, did_you_mean
 from genretui.core.wording import counted
@@ -76,13 +76,10 @@ class Artists:
             self._genres.forget_unused()
 
     def names(self) -> list[str]:
-        return [name for (name,) in self._database.rows("SELECT name FROM artists ORDER BY key")]
+        return self._database.column("SELECT name FROM artists ORDER BY key")
 
     def find(self, name: str) -> int | None:
-        found: int | None = self._database.value(
-            "SELECT id FROM artists WHERE key = ?", artist_key(name)
-        )
-        return found
+        return self._database.integer("SELECT id FROM artists WHERE key = ?", artist_key(name))
 
     def id_of(self, name: str) -> int:
         if (found := self.find(name)) is None:
@@ -159,7 +156,7 @@ class Artists:
                 self._drop_guesses(target)
             edit.say(
                 f"Merged “{name}” into “{self._name_of(target)}”, which now has "
-                f"{self._holdings(target)}."
+                f"{self._genres_and_pages(target)}."
             )
 
     def merge_ids(self, source: int, target: int) -> None:
@@ -177,7 +174,9 @@ class Artists:
     def remove(self, name: str) -> None:
         with self._history.recording() as edit:
             artist_id = self.id_of(name)
-            edit.say(f"Removed “{self._name_of(artist_id)}”, with {self._holdings(artist_id)}.")
+            edit.say(
+                f"Removed “{self._name_of(artist_id)}”, with {self._genres_and_pages(artist_id)}."
+            )
             self._delete(artist_id)
 
     def _delete(self, artist_id: int) -> None:
@@ -189,24 +188,19 @@ class Artists:
         return str(self._database.value("SELECT name FROM artists WHERE id = ?", artist_id))
 
     def _labels_of(self, artist_id: int, *, accepted: bool) -> list[str]:
-        rows = self._database.rows(
+        return self._database.column(
             """SELECT name FROM labels JOIN genres ON id = genre_id
             WHERE artist_id = ? AND accepted = ? ORDER BY position""",
             *(artist_id, accepted),
         )
-        return [name for (name,) in rows]
 
     def _genres_of(self, artist_id: int) -> str:
         own, guessed = (self._labels_of(artist_id, accepted=flag) for flag in (False, True))
-        return ", ".join(Artist("", tuple(own), tuple(guessed), 0).marked_genres) or "no genre"
+        return ", ".join(marked(own + guessed, guessed)) or "no genre"
 
-    def _holdings(self, artist_id: int) -> str:
-        pages = self._database.value(
-            f"""SELECT count(*) FROM links JOIN pages ON id = page_id
-            WHERE artist_id = ? AND {HAS_TEXT}""",
-            artist_id,
-        )
-        return f"{self._genres_of(artist_id)} and {counted(pages, 'page(s)')}"
+    def _genres_and_pages(self, artist_id: int) -> str:
+        pages = counted(self._pages.count(artist_id), "page(s)")
+        return f"{self._genres_of(artist_id)} and {pages}"
 
     def _drop_guesses(self, artist_id: int) -> None:
         sql = "DELETE FROM labels WHERE artist_id = ? AND accepted RETURNING 1"

@@ -9,24 +9,25 @@ import zstandard
 from genretui.core.errors import LibraryError
 from genretui.library.database import Database
 
+DIGEST_LENGTH = 32
+
 
 class Packed(NamedTuple):
     digest: str
     zstd: bytes
 
 
-class Packer(threading.local):
+class _Packer(threading.local):
     """Hashes and compresses, mostly outside the GIL. Each thread gets its own compressor."""
 
     def __init__(self) -> None:
         self._compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
 
     def pack(self, body: bytes) -> Packed:
-        return Packed(digest_of(body), self._compressor.compress(body))
+        return Packed(sha256(body).hexdigest()[:DIGEST_LENGTH], self._compressor.compress(body))
 
 
-def digest_of(body: bytes) -> str:
-    return sha256(body).hexdigest()[:32]
+pack = _Packer().pack
 
 
 def unpack(packed: bytes) -> bytes:

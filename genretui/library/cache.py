@@ -14,10 +14,7 @@ class Cache:
 
     def keys(self, kind: str) -> list[str]:
         """Oldest first."""
-        with suppress(LibraryError):
-            rows = self._database.rows("SELECT key FROM cache WHERE kind = ? ORDER BY rowid", kind)
-            return [key for (key,) in rows]
-        return []
+        return self._column("SELECT key FROM cache WHERE kind = ? ORDER BY rowid", kind)
 
     def get(self, kind: str, key: str) -> bytes | None:
         with suppress(LibraryError):
@@ -42,12 +39,15 @@ class Cache:
 
     def kinds(self, prefix: str) -> list[str]:
         """The kinds that start so, the least recently written first."""
+        sql = "SELECT kind FROM cache WHERE kind GLOB ? GROUP BY kind ORDER BY max(rowid)"
+        return self._column(sql, f"{prefix}*")
+
+    def discard_kinds(self, kinds: Iterable[str]) -> None:
+        self._write("DELETE FROM cache WHERE kind = ?", [(kind,) for kind in kinds])
+
+    def _column(self, sql: str, parameter: str) -> list[str]:
         with suppress(LibraryError):
-            rows = self._database.rows(
-                "SELECT kind FROM cache WHERE kind GLOB ? GROUP BY kind ORDER BY max(rowid)",
-                f"{prefix}*",
-            )
-            return [kind for (kind,) in rows]
+            return self._database.column(sql, parameter)
         return []
 
     def _write(self, sql: str, rows: list[tuple[object, ...]]) -> None:
@@ -55,7 +55,7 @@ class Cache:
             return
         with (
             suppress(LibraryError, OverflowError),  # SQLite takes no value over 2 GiB.
-            self._database.impatient(),
+            self._database.short_timeout(),
             self._database.transaction(revise=False) as connection,
         ):
             connection.executemany(sql, rows)

@@ -19,7 +19,7 @@ from genretui.library.tables import Row, Table, tables_of
 Change = tuple[Row | None, Row | None]
 """A row before and after. None means that there was none."""
 
-TOO_LATE = "That cannot be undone until the later edits that build on it are."
+BLOCKED_BY_LATER_EDITS = "That cannot be undone until the later edits that build on it are."
 # The column, besides the id, in which no two rows may agree.
 _UNIQUE = {"artists": "key", "genres": "key", "pages": "url"}
 # What a crawl or a scan can cheaply find out again. It is not worth keeping an artist for.
@@ -85,9 +85,8 @@ class Recorder:
             if changes:
                 recording.changes.append((name, json.dumps(changes)))
             if name == "pages":
-                recording.digests = {table.named(row)["digest"] for row, _ in changes if row} - {
-                    None
-                }
+                digests = (table.named(row)["digest"] for row, _ in changes if row)
+                recording.digests = set(filter(None, digests))
         return recording
 
     def _added_rows(self, table: Table) -> str:
@@ -150,18 +149,18 @@ class Reverter:
         ]
         added = [(table, after) for table, before, after in wanted if after and not before]
         moved = {table.name for table, before, after in wanted if before and after}
-        # Children go before their parents, and come back after them. An artist waits for rows
-        # that may move to another, or they would be deleted with it.
-        waits = not moved.isdisjoint(PLAIN_TABLES)
-        in_use = [
-            (table, row)
-            for table, row in reversed(added)
-            if (waits and table.name == "artists") or not self._delete(table, row)
-        ]
+        # Added rows are deleted first, children before parents. Where rows move between artists,
+        # the artists wait until afterwards, or those rows would be deleted with them.
+        artists_wait = not moved.isdisjoint(PLAIN_TABLES)
+        in_use = []
+        for table, row in reversed(added):
+            if (artists_wait and table.name == "artists") or not self._delete(table, row):
+                in_use.append((table, row))
         for table, before, after in wanted:
             if before and after and table.name in ("artists", "genres"):
                 table.put({**table.named(after), "key": f"\0{after[0]}"})  # Names may swap.
-        # A changed row goes first, as it may hold the name that a deleted one needs.
+        # Parents come back before children. In a table, changed rows come before deleted ones,
+        # as they may hold the names that those need.
         for table, before, after in sorted(wanted, key=lambda w: (w[0].rank, w[2] is None)):
             if before:
                 self._restore(table, before, after)
@@ -212,10 +211,10 @@ class Reverter:
             self._refuse_if_strict()
             return
         column = _UNIQUE.get(table.name)
-        namesake = column and self._database.rows(
+        rival = column and self._database.rows(
             f"SELECT * FROM {table.name} WHERE {column} = ? AND id != ?", row[column], row["id"]
         )
-        if not namesake:
+        if not rival:
             table.put(row)
             return
         self._refuse_if_strict()
@@ -223,7 +222,7 @@ class Reverter:
             table.put(table.named(after))
             self._kept.others += 1
         else:
-            self._join(table, row, table.named(namesake[0]))
+            self._join(table, row, table.named(rival[0]))
 
     def _join(self, table: Table, old: dict[str, Any], new: dict[str, Any]) -> None:
         """Brings back a row whose name or URL another has taken since. The two become one, under
@@ -240,12 +239,9 @@ class Reverter:
     def _keep_artist(self, artist_id: int) -> None:
         self._refuse_if_strict()
         self._kept.artists.add(artist_id)
-        rows = self._database.rows(
-            "SELECT page_id FROM links WHERE artist_id = ? AND outcome = ?",
-            *(artist_id, Outcome.KEPT.value),
-        )
-        self._kept.pages.update(page_id for (page_id,) in rows)
+        sql = "SELECT page_id FROM links WHERE artist_id = ? AND outcome = ?"
+        self._kept.pages.update(self._database.column(sql, artist_id, Outcome.KEPT.value))
 
     def _refuse_if_strict(self) -> None:
         if self._strict:
-            raise LibraryError(TOO_LATE)
+            raise LibraryError(BLOCKED_BY_LATER_EDITS)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from genretui.core.crawling import Hints, StoredPage
+from genretui.core.crawling import Hints, LookupResult, StoredPage
 from genretui.core.errors import LibraryError
 from genretui.core.pages import HTML_TYPES, TEXT_TYPES, Origin, Outcome
 from genretui.core.urls import masked
@@ -54,11 +54,6 @@ class CrawlState:
         name: str | None = self._database.value("SELECT name FROM artists WHERE id = ?", artist_id)
         return name
 
-    def held(self, artist_id: int) -> int:
-        """Pages with text."""
-        sql = f"SELECT count(*) FROM {_LINKED} WHERE artist_id = ? AND {HAS_TEXT}"
-        return int(self._database.value(sql, artist_id))
-
     def given_urls(self, artist_id: int, outcomes: Collection[Outcome]) -> tuple[str, ...]:
         rows = self._database.rows(
             f"""SELECT url, outcome FROM {_LINKED}
@@ -68,21 +63,39 @@ class CrawlState:
         return tuple(url for url, outcome in rows if outcome in outcomes)
 
     def kept_urls(self, artist_id: int) -> tuple[str, ...]:
-        rows = self._database.rows(
-            f"""SELECT url FROM {_LINKED}
-            WHERE artist_id = ? AND url IS NOT NULL AND {HAS_TEXT} ORDER BY id""",
-            artist_id,
-        )
-        return tuple(url for (url,) in rows)
+        sql = f"SELECT url FROM {_LINKED} WHERE artist_id = ? AND url IS NOT NULL AND {HAS_TEXT}"
+        return tuple(self._database.column(f"{sql} ORDER BY id", artist_id))
 
     def named_sites(self) -> list[str]:
         """The user's URLs, cut off after the host."""
-        rows = self._database.rows(
+        return self._database.column(
             f"""SELECT DISTINCT substr(url, 1, 8 + instr(substr(url, 9) || '/', '/'))
             FROM {_LINKED} WHERE url IS NOT NULL AND {_BY_USER} AND outcome != ?""",
             Outcome.DROPPED.value,
         )
-        return [site for (site,) in rows]
+
+    def put_lookup(self, artist_id: int, source: str, result: LookupResult) -> None:
+        """A source is known by its URL. The column is `wiki`, as format 1 had no other source."""
+        sql = "REPLACE INTO lookups VALUES (?, ?, ?)"
+        with self._database.transaction():
+            self._database.rows(sql, artist_id, source, result.to_json())
+
+    def lookups_of(self, artist_id: int) -> dict[str, LookupResult]:
+        """What each source said of the artist's name."""
+        sql = "SELECT wiki, finding FROM lookups WHERE artist_id = ?"
+        rows = self._database.rows(sql, artist_id)
+        return {source: LookupResult.from_json(text) for source, text in rows}
+
+    def lookups(
+        self, artist_id: int | None = None, source: str | None = None
+    ) -> list[tuple[int, str, LookupResult]]:
+        """With the artist's id and name, in the order of the artists' keys."""
+        rows = self._database.rows(
+            """SELECT id, name, finding FROM lookups JOIN artists ON id = artist_id
+            WHERE (?1 IS NULL OR id = ?1) AND (?2 IS NULL OR wiki = ?2) ORDER BY key, wiki""",
+            *(artist_id, source),
+        )
+        return [(id_, name, LookupResult.from_json(text)) for id_, name, text in rows]
 
     def hints(self) -> dict[int, Hints]:
         """From the audio files. An id counts only if most of the artist's files with one agree."""
@@ -96,25 +109,17 @@ class CrawlState:
                 if tag:
                     counts[artist_id][tag] += 1
         return {
-            artist_id: Hints(
-                next(
-                    (x for x, n in ids[artist_id].items() if 2 * n > ids[artist_id].total()), None
-                ),
-                _commonest(albums[artist_id]),
-                _commonest(tracks[artist_id]),
-            )
-            for artist_id in {*ids, *albums, *tracks}
+            id_: Hints(_majority(ids[id_]), _commonest(albums[id_]), _commonest(tracks[id_]))
+            for id_ in {*ids, *albums, *tracks}
         }
 
-    def has(self, page_key: str) -> bool:
+    def has_body(self, page_key: str) -> bool:
         digest = split_page_key(page_key)[0]
         return bool(self._database.value("SELECT 1 FROM bodies WHERE digest = ?", digest))
 
-    def is_held(self, url: str | None) -> bool:
-        """Whether the page is part of any artist's document."""
-        return bool(
-            self._database.value(f"SELECT 1 FROM {_LINKED} WHERE url = ? AND {HAS_TEXT}", url)
-        )
+    def is_in_a_document(self, url: str | None) -> bool:
+        sql = f"SELECT 1 FROM {_LINKED} WHERE url = ? AND {HAS_TEXT}"
+        return bool(self._database.value(sql, url))
 
     def has_pages_from(self, artist_id: int, source: str) -> bool:
         sql = f"SELECT 1 FROM {_LINKED} WHERE artist_id = ? AND source = ? AND {HAS_TEXT}"
@@ -128,14 +133,14 @@ class CrawlState:
             *(reason, artist_id),
         )
 
-    def standing(self, artist_id: int, url: str | None) -> tuple[Origin, Outcome] | None:
+    def link_state(self, artist_id: int, url: str | None) -> tuple[Origin, Outcome] | None:
         rows = self._database.rows(
             f"SELECT origin, outcome FROM {_LINKED} WHERE artist_id = ? AND url = ?", artist_id, url
         )
         return (Origin(rows[0][0]), Outcome(rows[0][1])) if rows else None
 
     def has_dropped(self, artist_id: int, url: str) -> bool:
-        return Outcome.DROPPED in (self.standing(artist_id, url) or ())
+        return Outcome.DROPPED in (self.link_state(artist_id, url) or ())
 
     def wiki_pages(self, artist_id: int | None) -> list[tuple[str, Origin, str, str]]:
         """The HTML pages whose infobox speaks of the artist or its work, for one artist or all.
@@ -166,6 +171,10 @@ class CrawlState:
             StoredPage(artist_id, name, url, final_url, key, dropped=outcome == Outcome.DROPPED)
             for artist_id, name, url, final_url, key, outcome in rows
         ]
+
+
+def _majority(counts: Counter[str]) -> str | None:
+    return next((value for value, count in counts.items() if 2 * count > counts.total()), None)
 
 
 def _commonest(titles: Counter[str]) -> tuple[str, ...]:

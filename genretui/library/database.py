@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from genretui.core.errors import GenretuiError, InputError, LibraryError
 from genretui.library.schema import APPLICATION_ID, MIGRATIONS
@@ -32,7 +32,7 @@ class Database:
     def __init__(
         self, path: Path, *, create: bool, upgrade: Callable[["Database", int], None] | None = None
     ) -> None:
-        """`upgrade` ends the migration of an older library, and is told its format."""
+        """`upgrade` runs after an older library's migrations, and is told its old format."""
         self.path = path
         self.durable = True
         """Whether a change waits for the disk. A library that is thrown away need not."""
@@ -59,7 +59,7 @@ class Database:
         with suppress(LibraryError, sqlite3.ProgrammingError):  # It may be closed already.
             # Only the last connection can leave WAL mode, and this one then keeps others out.
             self.rows("PRAGMA locking_mode = EXCLUSIVE")
-            with self.impatient():
+            with self.short_timeout():
                 alone = not self.revision and self.value("PRAGMA journal_mode = OFF") == "off"
             if alone and not self.revision:
                 self.close()
@@ -97,8 +97,15 @@ class Database:
         rows = self.rows(sql, *parameters)
         return rows[0][0] if rows else None
 
+    def integer(self, sql: str, *parameters: object) -> int | None:
+        return cast(int | None, self.value(sql, *parameters))
+
+    def column(self, sql: str, *parameters: object) -> list[Any]:
+        """The first value of each row."""
+        return [row[0] for row in self.rows(sql, *parameters)]
+
     def blob(self, table: str, column: str, rowid: int) -> bytes:
-        """With one copy fewer than a query makes, which tells on a large value."""
+        """With one copy fewer than a query makes, which matters for a large value."""
         with (
             self._plain_errors(),
             self._connection.blobopen(table, column, rowid, readonly=True) as blob,
@@ -117,7 +124,7 @@ class Database:
         self._after_transaction.append(step)
 
     def check_writable(self) -> None:
-        with self.rehearsal():
+        with self.rolled_back():
             self.rows("UPDATE settings SET value = value WHERE name = 'revision'")
 
     @contextmanager
@@ -127,23 +134,23 @@ class Database:
         if self._connection.in_transaction:
             yield self._connection
             return
-        waits = "OFF" if not self.durable else "FULL" if revise else "NORMAL"
-        self.rows(f"PRAGMA synchronous = {waits}")
+        synchronous = "OFF" if not self.durable else "FULL" if revise else "NORMAL"
+        self.rows(f"PRAGMA synchronous = {synchronous}")
         with self._outermost("BEGIN IMMEDIATE", revise=revise):
             yield self._connection
 
     @contextmanager
-    def rehearsal(self) -> Iterator[None]:
-        """A transaction that is always rolled back."""
+    def rolled_back(self) -> Iterator[None]:
+        """A transaction that stores nothing, for a dry run."""
         with self.transaction(revise=False) as connection:
-            connection.execute("SAVEPOINT rehearsal")
+            connection.execute("SAVEPOINT trial")
             before, after = len(self._before_commit), len(self._after_transaction)
             try:
                 yield
             finally:
                 self._end_steps(before, after)
                 if connection.in_transaction:  # A full disk may have ended it.
-                    connection.execute("ROLLBACK TO rehearsal")
+                    connection.execute("ROLLBACK TO trial")
 
     @contextmanager
     def bulk_load(self) -> Iterator[None]:
@@ -182,7 +189,7 @@ class Database:
                 raise OSError(0, str(error)) from error
 
     @contextmanager
-    def impatient(self) -> Iterator[None]:
+    def short_timeout(self) -> Iterator[None]:
         """Give up on a busy library almost at once, for writes that can be skipped."""
         self.rows("PRAGMA busy_timeout = 250")
         try:
@@ -246,7 +253,7 @@ class Database:
 
     def _empty_log(self) -> None:
         # What is committed is safe in the log, whether or not it can be moved now.
-        with suppress(LibraryError), self.impatient():
+        with suppress(LibraryError), self.short_timeout():
             self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _prepare(self, *, create: bool) -> None:

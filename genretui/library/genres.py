@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from genretui.genres.tree import GenreTree
 
 _ALIASES, _PARENTS = "genre_aliases", "genre_parents"
+_COUNTED = "SELECT name, count(*), sum(accepted) FROM genres JOIN labels ON genre_id = id"
 
 
 class Genres:
@@ -22,21 +23,13 @@ class Genres:
         self._history = history
 
     def all(self) -> list[Genre]:
-        rows = self._database.rows(
-            """SELECT name, count(*), sum(accepted) FROM genres JOIN labels ON genre_id = id
-            GROUP BY id ORDER BY key"""
-        )
-        return [Genre(*row) for row in rows]
+        return [Genre(*row) for row in self._database.rows(f"{_COUNTED} GROUP BY id ORDER BY key")]
 
     def get(self, name: str) -> Genre:
         return self._genre(self._id_of(name))
 
-    def rename(self, name: str, new_name: str) -> None:
-        """Renaming to a genre that exists merges the two."""
-        self.merge([name], new_name)
-
-    def merge(self, names: Iterable[str], into: str) -> Genre:
-        """Rename several genres, all or nothing. Returns the genre that they have become."""
+    def merge(self, names: Iterable[str], into: str) -> None:
+        """Gives the genres one name, which may be new. With one genre, that is a rename."""
         into = checked_name(into, "A genre")
         with self._history.recording() as edit:
             sources = {(id_ := self._id_of(name)): self._genre(id_).name for name in names}
@@ -50,11 +43,8 @@ class Genres:
                     self._carry_additions(sources[source], into)
             genre = self._genre(target)
             old = _quoted(sources.values())
-            edit.say(
-                f"{f'Merged {old} into' if is_merge else f'Renamed the genre {old} to'} "
-                f"“{genre.name}”, which has {counted(genre.artists, 'artist(s)')}."
-            )
-            return genre
+            verb = f"Merged {old} into" if is_merge else f"Renamed the genre {old} to"
+            edit.say(f"{verb} “{genre.name}”, which has {counted(genre.artists, 'artist(s)')}.")
 
     def merge_ids(self, source: int, target: int) -> None:
         """Call inside a transaction."""
@@ -77,7 +67,7 @@ class Genres:
             if len(ids) < 2:
                 raise InputError(f"Name two or more genres to split “{genre.name}” into.")
             sql = "SELECT artist_id FROM labels WHERE genre_id = ?"
-            for (artist_id,) in self._database.rows(sql, source):
+            for artist_id in self._database.column(sql, source):
                 self._replace_label(artist_id, source, ids)
             self.forget_unused()
             edit.say(
@@ -123,10 +113,8 @@ class Genres:
     def ensure(self, name: str) -> int:
         """The genre's id, adding it if it is new. Call inside a transaction."""
         name = checked_name(name, "A genre")
-        genre_id: int = self._find(name) or self._database.value(
-            "INSERT INTO genres (key, name) VALUES (?, ?) RETURNING id", genre_key(name), name
-        )
-        return genre_id
+        sql = "INSERT INTO genres (key, name) VALUES (?, ?)"
+        return self._find(name) or self._database.insert(sql, genre_key(name), name)
 
     def forget_unused(self) -> None:
         self._database.rows(
@@ -134,10 +122,7 @@ class Genres:
         )
 
     def _find(self, name: str) -> int | None:
-        found: int | None = self._database.value(
-            "SELECT id FROM genres WHERE key = ?", genre_key(name)
-        )
-        return found
+        return self._database.integer("SELECT id FROM genres WHERE key = ?", genre_key(name))
 
     def _id_of(self, name: str) -> int:
         if (found := self._find(name)) is None:
@@ -146,11 +131,7 @@ class Genres:
         return found
 
     def _genre(self, genre_id: int) -> Genre:
-        [row] = self._database.rows(
-            """SELECT name, count(*), sum(accepted) FROM genres JOIN labels ON genre_id = id
-            WHERE id = ?""",
-            genre_id,
-        )
+        [row] = self._database.rows(f"{_COUNTED} WHERE id = ?", genre_id)
         return Genre(*row)
 
     def _replace_label(self, artist_id: int, old: int, new: Sequence[int]) -> None:

@@ -19,14 +19,21 @@ from genretui.core.limits import MAX_HISTORY_BYTES, MAX_HISTORY_EDITS
 from genretui.core.urls import masked
 from genretui.core.wording import counted
 from genretui.library.bodies import Bodies
-from genretui.library.changes import TOO_LATE, Change, Kept, Recorder, Recording, Reverter
+from genretui.library.changes import (
+    BLOCKED_BY_LATER_EDITS,
+    Change,
+    Kept,
+    Recorder,
+    Recording,
+    Reverter,
+)
 from genretui.library.database import Database
 
 RestoreFiles = Callable[[Any, bool], str]
 """Is given an edit's `files`, and whether this is a redo. Says what it did."""
 
 _STEPS_SHOWN = 3
-_IN_PART = " Later work on it is kept."
+_PARTLY_UNDONE = " Later work on it is kept."
 
 
 @dataclass
@@ -101,26 +108,27 @@ class History:
         """By default, the newest. An older one is refused if a later one touched its artists."""
         if edit and edit.id is None:
             return "That edit changed nothing."
-        return self._reverse(edit.id if edit else None, restore_files, redo=False)
+        return self._undo_or_redo(edit.id if edit else None, restore_files, redo=False)
 
     def redo(self, restore_files: RestoreFiles | None = None) -> str:
         """Reverses the last undo. A new edit ends the chance."""
-        return self._reverse(None, restore_files, redo=True)
+        return self._undo_or_redo(None, restore_files, redo=True)
 
     def clear(self) -> int:
         """Forgets every edit, with the pages that only they held. Returns their number."""
         with self._database.transaction():
-            return self._forget("1")
+            return self._forget("TRUE")
 
     def _next(self, *, redo: bool) -> int | None:
-        found: int | None = self._database.value(
+        return self._database.integer(
             "SELECT id FROM history WHERE undone ORDER BY undone DESC LIMIT 1"
             if redo
             else "SELECT max(id) FROM history WHERE undone IS NULL"
         )
-        return found
 
-    def _reverse(self, chosen: int | None, restore_files: RestoreFiles | None, redo: bool) -> str:
+    def _undo_or_redo(
+        self, chosen: int | None, restore_files: RestoreFiles | None, redo: bool
+    ) -> str:
         verb = "redo" if redo else "undo"
         if (edit_id := chosen or self._next(redo=redo)) is None:
             raise NotFoundError(f"There is nothing to {verb}.")
@@ -135,20 +143,20 @@ class History:
         with self._database.transaction():
             is_next = edit_id == self._next(redo=redo)
             if not (is_next or chosen or files):  # Another program got in first.
-                return self._reverse(None, None, redo)
+                return self._undo_or_redo(None, None, redo)
             self._stored(edit_id, undone=redo)
             kept = _kept_note(self._revert(edit_id, strict=not is_next))
             notes.append(kept)
-            if kept and not description.endswith(_IN_PART):
+            if kept and not description.endswith(_PARTLY_UNDONE):
                 # What was kept is no longer a part of the edit, so the next undo will not count it.
                 sql = "UPDATE history SET description = description || ? WHERE id = ?"
-                self._database.rows(sql, _IN_PART, edit_id)
+                self._database.rows(sql, _PARTLY_UNDONE, edit_id)
             self._database.rows(
                 """UPDATE history SET undone = CASE WHEN undone IS NULL
                 THEN (SELECT coalesce(max(undone), 0) + 1 FROM history) END WHERE id = ?""",
                 edit_id,
             )
-        return " ".join(filter(None, [f"{verb.capitalize()}ne: {description}", *notes]))
+        return " ".join(filter(None, [f"{'Redone' if redo else 'Undone'}: {description}", *notes]))
 
     def _stored(self, edit_id: int, *, undone: bool) -> tuple[str, bytes | None]:
         for description, files in self._database.rows(
@@ -166,9 +174,9 @@ class History:
         if strict:
             later = "SELECT id FROM history WHERE id > ? AND undone IS NULL"
             artists = _artists_in(changes)
-            for (other,) in self._database.rows(later, edit_id):
+            for other in self._database.column(later, edit_id):
                 if artists & _artists_in(self._changes(other)):
-                    raise LibraryError(TOO_LATE)
+                    raise LibraryError(BLOCKED_BY_LATER_EDITS)
         self._record(Edit(), lambda: self._store_changes(edit_id, self._recorder.finish()))
         self._release_bodies(edit_id)
         self._database.rows("DELETE FROM history_rows WHERE edit_id = ?", edit_id)
@@ -231,15 +239,15 @@ class History:
         return changes
 
     def _forget(self, condition: str) -> int:
-        ids = self._database.rows(f"SELECT id FROM history WHERE {condition}")
-        for (edit_id,) in ids:
+        ids = self._database.column(f"SELECT id FROM history WHERE {condition}")
+        for edit_id in ids:
             self._release_bodies(edit_id)
             self._database.rows("DELETE FROM history WHERE id = ?", edit_id)
         return len(ids)
 
     def _release_bodies(self, edit_id: int) -> None:
         sql = "DELETE FROM history_bodies WHERE edit_id = ? RETURNING digest"
-        for (digest,) in self._database.rows(sql, edit_id):
+        for digest in self._database.column(sql, edit_id):
             self._bodies.discard_if_unused(digest)
 
 

@@ -1,11 +1,11 @@
-"""Pages, and the links that tie them to artists. Artists are given by id."""
+"""Pages, and the links that join them to artists. Artists are given by id."""
 
 from typing import NamedTuple
 
 from genretui.core.errors import InputError, NotFoundError
 from genretui.core.pages import TEXT_TYPES, Origin, Outcome, Page, PageLink
 from genretui.core.urls import checked_url, masked
-from genretui.library.bodies import Bodies, Packed, Packer, unpack
+from genretui.library.bodies import DIGEST_LENGTH, Bodies, Packed, pack, unpack
 from genretui.library.database import Database
 from genretui.library.history import History
 from genretui.library.schema import UNSHARED_PAGES
@@ -15,11 +15,10 @@ HAS_TEXT = f"outcome = '{Outcome.KEPT}' AND digest IS NOT NULL AND doc_type IN {
 
 PAGE_KEY = "digest || content_type"
 """Decides a page's text. The digest has a fixed length."""
-_DIGEST_LENGTH = 32
 
 _DETAILS = "digest, content_type, doc_type, final_url, status, fetched_at, etag, last_modified"
-# Where an artist is given a page that it has, and has not kept or dropped it, a kept or
-# dropped link wins, and then any answer.
+# For a second link between an artist and a page. A link that is kept or dropped stays, and
+# replaces any other. A pending one gives way to any outcome but a rejection.
 _BETTER_LINK_WINS = f"""ON CONFLICT DO UPDATE
     SET (origin, outcome, reason, source)
         = (excluded.origin, excluded.outcome, excluded.reason, excluded.source)
@@ -40,7 +39,7 @@ class PageVersion(NamedTuple):
 
 def split_page_key(key: str) -> tuple[str, str]:
     """The body's digest, and the Content-Type."""
-    return key[:_DIGEST_LENGTH], key[_DIGEST_LENGTH:]
+    return key[:DIGEST_LENGTH], key[DIGEST_LENGTH:]
 
 
 class Pages:
@@ -48,7 +47,6 @@ class Pages:
         self._database = database
         self._bodies = bodies
         self._history = history
-        self._packer = Packer()
 
     def links(self, artist_id: int) -> list[PageLink]:
         """Every page tried or waiting, oldest first."""
@@ -63,6 +61,11 @@ class Pages:
             for id_, url, final, status, type_, origin, outcome, why, source in rows
         ]
 
+    def count(self, artist_id: int) -> int:
+        """Of the pages that make the artist's document."""
+        sql = "SELECT count(*) FROM links JOIN pages ON id = page_id WHERE artist_id = ?"
+        return int(self._database.value(f"{sql} AND {HAS_TEXT}", artist_id))
+
     def get(self, page_id: int) -> Page:
         rows = self._database.rows(
             """SELECT url, zstd, content_type, final_url, status, fetched_at, etag, last_modified
@@ -75,8 +78,7 @@ class Pages:
         return Page(url, None if packed is None else unpack(packed), *details)
 
     def find(self, url: str) -> int | None:
-        found: int | None = self._database.value("SELECT id FROM pages WHERE url = ?", url)
-        return found
+        return self._database.integer("SELECT id FROM pages WHERE url = ?", url)
 
     def version(self, url: str | None, digest: str | None) -> PageVersion | None:
         """The page of that URL; with no URL, the page of that content."""
@@ -87,13 +89,13 @@ class Pages:
         )
         if not rows and url and ":***@" in url:  # A dump masks passwords.
             sql = "SELECT url FROM pages WHERE instr(url, '@')"
-            whole = [whole for (whole,) in self._database.rows(sql) if masked(whole) == url]
+            whole = [other for other in self._database.column(sql) if masked(other) == url]
             return self.version(whole[0], None) if whole else None
         return PageVersion(*rows[0]) if rows else None
 
     def store(self, page: Page, packed: Packed | None = None) -> int:
         """Add or update a page, and return its id. A page without a body never erases one."""
-        packed = packed or (None if page.body is None else self._packer.pack(page.body))
+        packed = packed or (None if page.body is None else pack(page.body))
         with self._database.transaction():
             stored = self.version(page.url, packed.digest if packed else None)
             if stored is None:
@@ -126,7 +128,7 @@ class Pages:
         reason: str = "",
         source: str = "",
     ) -> None:
-        """Tie a page to an artist, or update the tie. A dropped page stays dropped."""
+        """Link a page to an artist, or update the link. A dropped page stays dropped."""
         with self._database.transaction():
             self._database.rows(
                 f"""INSERT INTO links VALUES (?1, ?2, ?3, ?4, ?5, ?6)
@@ -139,7 +141,7 @@ class Pages:
     def merge_link(
         self, artist_id: int, page_id: int, origin: Origin, outcome: Outcome, why: str, source: str
     ) -> bool:
-        """As `link`, but a tie gives way only to a better one. Says whether anything changed."""
+        """As `link`, but a link gives way only to a better one. Says whether anything changed."""
         changes = self._database.changes
         self._database.rows(
             f"INSERT INTO links VALUES (?, ?, ?, ?, ?, ?) {_BETTER_LINK_WINS}",
@@ -147,7 +149,7 @@ class Pages:
         )
         return self._database.changes != changes
 
-    def keep_where_awaited(self, page_id: int) -> None:
+    def keep_for_given_links(self, page_id: int) -> None:
         """A page has come by other means, so the artists that were given its URL now hold it."""
         self._database.rows(
             f"""UPDATE links SET outcome = '{Outcome.KEPT}', reason = ''
@@ -192,20 +194,17 @@ class Pages:
             page = link.url or link.source or "a page"
             edit.say(f"Dropped {page} from “{self._name_of(artist_id)}”.")
 
-    def keepers(self, page_id: int) -> set[int]:
+    def artists_keeping(self, page_id: int) -> set[int]:
         """The artists whose document the page is part of."""
-        rows = self._database.rows(
-            "SELECT artist_id FROM links WHERE page_id = ? AND outcome = ?",
-            *(page_id, Outcome.KEPT.value),
-        )
-        return {artist_id for (artist_id,) in rows}
+        sql = "SELECT artist_id FROM links WHERE page_id = ? AND outcome = ?"
+        return set(self._database.column(sql, page_id, Outcome.KEPT.value))
 
     def unlink(self, artist_id: int, page_id: int) -> None:
         """Forget that an artist had a page, and the page too if no other has it."""
         self._database.rows(
             "DELETE FROM links WHERE artist_id = ? AND page_id = ?", artist_id, page_id
         )
-        for (digest,) in self._database.rows(
+        for digest in self._database.column(
             """DELETE FROM pages WHERE id = ?1
             AND NOT EXISTS (SELECT 1 FROM links WHERE page_id = ?1) RETURNING digest""",
             page_id,
@@ -223,7 +222,7 @@ class Pages:
 
     def release(self, artist_id: int) -> None:
         """Delete the pages that only this artist has."""
-        for (digest,) in self._database.rows(
+        for digest in self._database.column(
             f"DELETE FROM pages WHERE {UNSHARED_PAGES} RETURNING digest", artist_id
         ):
             self._bodies.discard_if_unused(digest)

@@ -45,7 +45,7 @@ _FORMAT_1 = (
         PRIMARY KEY (artist_id, page_id)
     ) WITHOUT ROWID""",
     "CREATE INDEX links_by_page ON links (page_id)",
-    # What the crawler learnt of a name on a wiki, as JSON that only it reads.
+    # What a source said of a name: the source's URL, and a `LookupResult` as JSON.
     """CREATE TABLE lookups (
         artist_id INTEGER NOT NULL REFERENCES artists ON DELETE CASCADE,
         wiki TEXT NOT NULL,

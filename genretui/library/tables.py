@@ -65,12 +65,12 @@ class Table:
 
     def checked(self, fields: Mapping[str, object]) -> dict[str, object]:
         """A row from a dump, whose numbers were read as text, with each value in its type."""
-        required = self._database.rows(
+        required = self._database.column(
             """SELECT name FROM pragma_table_info(?)
             WHERE pk OR ("notnull" AND dflt_value IS NULL)""",
             self.name,
         )
-        for (column,) in required:
+        for column in required:
             if fields.get(column) is None:
                 raise InputError(f"A row of “{self.name}” needs “{column}”.")
         row: dict[str, object] = {}

@@ -29,16 +29,13 @@ class Tracks:
     def without_artist(self) -> list[Track]:
         return self._tracks("WHERE artist_id IS NULL ORDER BY path")
 
-    def like(self, album: str, title: str) -> list[Track]:
+    def with_titles(self, album: str, title: str) -> list[Track]:
         return self._tracks("WHERE album = ? AND title = ?", album, title)
 
     def artists_by_credit(self) -> dict[str, str]:
         """So that a credit follows its artist through renames and merges."""
-        return dict(
-            self._database.rows(
-                "SELECT DISTINCT credit, name FROM tracks JOIN artists ON id = artist_id"
-            )
-        )
+        sql = "SELECT DISTINCT credit, name FROM tracks JOIN artists ON id = artist_id"
+        return dict(self._database.rows(sql))
 
     def store(self, tracks: Iterable[Track]) -> None:
         with self._database.transaction() as connection:

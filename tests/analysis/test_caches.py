@@ -67,7 +67,7 @@ def test_no_edit_leaves_a_result_stale(library):
         lambda: library.pages.drop(library.artists.id_of("Artist 001"), page),
         lambda: library.artists.relabel("Artist 003", ["jazz"]),
         lambda: library.artists.merge("Artist 004", "Artist 001"),
-        lambda: library.genres.rename("jazz", "bebop"),
+        lambda: library.genres.merge(["jazz"], "bebop"),
         lambda: library.artists.remove("Artist 005"),
     ]
     before = results(library)

@@ -9,7 +9,7 @@ from genretui import api
 from genretui.actions import edits
 from genretui.actions.crawling import questions
 from genretui.core.crawling import Choice, LookupResult, ReadAs
-from genretui.library.lookups import Lookups
+from genretui.library.crawl_state import CrawlState
 from tests.crawl.sites import band, crawl, hatnote, kept, link, links, meanings, reply, story
 from tests.helpers import run
 
@@ -325,7 +325,7 @@ def test_what_format_1_left_is_looked_at_again(library, site):
         "Low": LookupResult(choices=(Choice("a", "Low", ""), Choice("b", "Low (rapper)", ""))),
     }
     for name, result in old.items():
-        Lookups(library.database).put(library.artists.add(name), site.wiki, result)
+        CrawlState(library.database).put_lookup(library.artists.add(name), site.wiki, result)
     crawl(library, wiki=site.wiki, pages=1)
     assert [other.title for other in questions.read_as(library)] == ["Quillfire"]
     assert (kept(library, "Low"), questions.ambiguities(library)) == ({f"{site.wiki}Low"}, [])

@@ -10,7 +10,7 @@ import pytest
 from genretui import api
 from genretui.core.crawling import Choice, LookupResult
 from genretui.core.pages import Origin, Outcome, Page
-from genretui.library.lookups import Lookups
+from genretui.library.crawl_state import CrawlState
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits")
@@ -60,7 +60,7 @@ def everything(library):
                 for link in links(library, name)
             ],
             pages(library, name),
-            Lookups(library.database).of(library.artists.id_of(name)),
+            CrawlState(library.database).lookups_of(library.artists.id_of(name)),
         )
         for artist in library.artists.all()
         for name in [artist.name]
@@ -95,7 +95,9 @@ def fill(library):
     ]:
         library.pages.link(artist, library.pages.store(page), *link)
     choices = (Choice("https://example.org/311_(band)", "311 (band)", "A band"),)
-    Lookups(library.database).put(other, "https://example.org/", LookupResult(choices=choices))
+    CrawlState(library.database).put_lookup(
+        other, "https://example.org/", LookupResult(choices=choices)
+    )
 
 
 def start(*args, before=""):

@@ -15,7 +15,6 @@ from genretui.crawl.http.hosts import host_of, requires_contact
 from genretui.crawl.jobs import Job, Link
 from genretui.crawl.settings import checked_settings, needs_looking_up, source_urls
 from genretui.library.crawl_state import CrawlState, crawl_lock
-from genretui.library.lookups import Lookups
 from genretui.library.store import Library
 
 _STILL_DUE = (Outcome.PENDING, Outcome.RETRY, Outcome.BARRED)
@@ -51,7 +50,7 @@ def needs_contact(library: Library, settings: CrawlSettings, artists: Iterable[s
 
 
 def _jobs(library: Library, settings: CrawlSettings, artists: Iterable[str]) -> list[Job]:
-    state, lookups = CrawlState(library.database), Lookups(library.database)
+    state = CrawlState(library.database)
     due = (*_STILL_DUE, Outcome.FAILED) if settings.retry else _STILL_DUE
     jobs = []
     with library.database.snapshot():
@@ -63,13 +62,13 @@ def _jobs(library: Library, settings: CrawlSettings, artists: Iterable[str]) -> 
             job = Job(
                 artist_id,
                 name,
-                held=state.held(artist_id),
+                page_count=library.pages.count(artist_id),
                 given=state.given_urls(artist_id, due),
                 stale=state.kept_urls(artist_id) if settings.refresh else (),
-                lookups=lookups.of(artist_id),
+                lookups=state.lookups_of(artist_id),
                 hints=hints.get(artist_id, Hints()),
             )
-            if job.held < settings.pages or job.stale or job.lookups:
+            if job.page_count < settings.pages or job.stale or job.lookups:
                 job = replace(job, links=_other_links(library, job))
             jobs.append(job)
     return jobs

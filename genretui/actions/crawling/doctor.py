@@ -3,16 +3,15 @@
 import asyncio
 from contextlib import aclosing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from genretui.actions.crawling.contact import with_contact
 from genretui.core.errors import GenretuiError
 from genretui.core.settings import CrawlSettings
 from genretui.core.urls import masked
-from genretui.crawl.http.client import Client
 from genretui.crawl.http.errors import FetchError
 from genretui.crawl.http.fetcher import Fetcher
-from genretui.crawl.http.guard import Guard
 from genretui.crawl.settings import checked_settings, source_urls
 from genretui.crawl.sources.registry import sources_for
 from genretui.crawl.sources.source import Context, Source
@@ -33,38 +32,34 @@ def check_sources(settings: CrawlSettings) -> list[Check]:
 
 
 def check_library(path: Path) -> Check:
+    result = partial(Check, "Library", str(path))
     if not path.exists():
-        return Check("Library", str(path), True, "it is not made yet; `add` or `import` makes it")
+        return result(True, "it is not made yet; `add` or `import` makes it")
     try:
         with Library(path) as library:
-            faults = [fault for (fault,) in library.database.rows("PRAGMA quick_check(3)")]
-            if faults != ["ok"] or library.database.rows("PRAGMA foreign_key_check"):
-                message = (
-                    "it is damaged. Restore a backup, or save what is left with `genretui dump`"
-                )
-                return Check("Library", str(path), False, message)
+            rows = library.database.rows
+            if rows("PRAGMA quick_check(3)") != [("ok",)] or rows("PRAGMA foreign_key_check"):
+                advice = "Restore a backup, or save what is left with `genretui dump`"
+                return result(False, f"it is damaged. {advice}")
             artists = library.artists.all()
     except GenretuiError as error:
-        return Check("Library", str(path), False, str(error).rstrip("."))
+        return result(False, str(error).rstrip("."))
     counts = f"artists: {len(artists):,}, pages: {sum(artist.pages for artist in artists):,}"
-    return Check("Library", str(path), True, f"it is sound ({counts})")
+    return result(True, f"it is sound ({counts})")
 
 
 async def _check_sources(settings: CrawlSettings) -> list[Check]:
     async def ignore(_: object) -> None:
         pass
 
-    guard = Guard(source_urls(settings), settings.allow_private)
-    async with aclosing(Client(guard, settings.contact)) as client:
-        fetcher = Fetcher(client, settings, ignore, attempts=1)
+    async with aclosing(Fetcher(settings, source_urls(settings), ignore, attempts=1)) as fetcher:
         sources = sources_for(Context(settings, fetcher, emit=ignore, stored_page=ignore))
         return await asyncio.gather(*map(_check, {one.url: one for one in sources}.values()))
 
 
 async def _check(source: Source) -> Check:
     try:
-        return Check(
-            source.name, masked(source.url), True, f"it answers, and {await source.check()}"
-        )
+        ok, message = True, f"it answers, and {await source.check()}"
     except FetchError as error:
-        return Check(source.name, masked(source.url), False, masked(error.reason))
+        ok, message = False, masked(error.reason)
+    return Check(source.name, masked(source.url), ok, message)

@@ -21,11 +21,11 @@ class ProgressCounter:
     def __init__(self, jobs: Sequence[Job], settings: CrawlSettings) -> None:
         self._settings = settings
         self._steps_left = {
-            job.artist_id: len(job.stale) + max(len(job.given), settings.pages - job.held)
+            job.artist_id: len(job.stale) + max(len(job.given), settings.pages - job.page_count)
             for job in jobs
         }
         self._queued = Counter(host_of(url) for job in jobs for url in job.given + job.stale)
-        self._to_look_up = {job.artist_id for job in jobs if not job.held and not job.given}
+        self._to_look_up = {job.artist_id for job in jobs if not job.page_count and not job.given}
         self._done = self._stated = 0
         self._samples = deque([(time.monotonic(), 0)])
         self._outcomes: Counter[Outcome] = Counter()
@@ -55,9 +55,8 @@ class ProgressCounter:
                         Visit(artist, url, event.outcome, event.page.status, reason)
                     )
                 if isinstance(event, Refreshed):
-                    self._refreshed[
-                        event.reason if event.outcome is Outcome.KEPT else KEPT_OLD
-                    ] += 1
+                    is_kept = event.outcome is Outcome.KEPT
+                    self._refreshed[event.reason if is_kept else KEPT_OLD] += 1
 
     def report(
         self, pages: Mapping[str, int], *, ended: bool = False, stopped: bool = False

@@ -13,7 +13,6 @@ from genretui.core.crawling import (
 from genretui.core.names import search_key
 from genretui.core.pages import Outcome
 from genretui.library.crawl_state import CrawlState
-from genretui.library.lookups import Lookups
 from genretui.library.store import Library
 
 _NOT_DROPPED = tuple(outcome for outcome in Outcome if outcome is not Outcome.DROPPED)
@@ -22,7 +21,7 @@ _NOT_DROPPED = tuple(outcome for outcome in Outcome if outcome is not Outcome.DR
 def ambiguities(library: Library) -> list[Ambiguity]:
     """The names that several musicians share, and that no URL has settled since."""
     state = CrawlState(library.database)
-    results = list(Lookups(library.database).all())
+    results = state.lookups()
     settled = {artist_id for artist_id, _, result in results if result.article or result.record}
     found: dict[str, Ambiguity] = {}
     for artist_id, name, result in results:
@@ -37,7 +36,7 @@ def duplicate_artists(library: Library) -> list[DuplicateArtists]:
     """Names that lead to one article. The one that is closest to its title comes first."""
     state = CrawlState(library.database)
     by_article: defaultdict[str, list[tuple[int, str, str]]] = defaultdict(list)
-    for artist_id, name, result in Lookups(library.database).all():
+    for artist_id, name, result in state.lookups():
         if result.article and result.canonical and not result.credit:
             by_article[result.canonical].append((artist_id, name, result.article))
     found = []
@@ -57,7 +56,7 @@ def read_as(library: Library) -> list[ReadAs]:
     """
     state = CrawlState(library.database)
     found: dict[str, ReadAs] = {}
-    for artist_id, name, result in Lookups(library.database).all():
+    for artist_id, name, result in state.lookups():
         url = result.article or result.record
         if result.read_as and url:
             is_dropped = state.has_dropped(artist_id, url)
@@ -70,17 +69,16 @@ def namesakes(library: Library) -> list[Namesakes]:
     """The artists that were taken to be the best known of their name, with the others."""
     return [
         Namesakes(name, result.canonical, result.namesakes)
-        for _, name, result in Lookups(library.database).all()
+        for _, name, result in CrawlState(library.database).lookups()
         if result.canonical and result.namesakes
     ]
 
 
 def not_found(library: Library) -> list[str]:
     """The artists that every source was asked about in vain, and that have no page."""
-    state = CrawlState(library.database)
-    results = list(Lookups(library.database).all())
+    results = CrawlState(library.database).lookups()
     known = {id_ for id_, _, x in results if x.article or x.choices or x.genres or x.error}
-    names = (name for id_, name, _ in results if id_ not in known and not state.held(id_))
+    names = (name for id_, name, _ in results if id_ not in known and not library.pages.count(id_))
     return list(dict.fromkeys(names))
 
 
@@ -89,6 +87,6 @@ def not_asked(library: Library) -> dict[str, str]:
     state = CrawlState(library.database)
     return {
         name: result.error
-        for artist_id, name, result in Lookups(library.database).all(source=NOT_ASKED)
-        if result.error and not state.held(artist_id)
+        for artist_id, name, result in state.lookups(source=NOT_ASKED)
+        if result.error and not library.pages.count(artist_id)
     }

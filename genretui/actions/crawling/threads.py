@@ -55,7 +55,12 @@ def run_spider(
     on_progress(counter.report({}))
     named = CrawlState(library.database).named_sites()
     work = spider.run(
-        jobs, settings, queue.emit, archive=queue, named=named, departed=store.departed
+        jobs,
+        settings,
+        queue.emit,
+        archive=queue,
+        named=named,
+        renamed_or_removed=store.renamed_or_removed,
     )
     with _ctrl_c() as interrupted, _SpiderThread(work, queue.close) as thread:
         reported = time.monotonic()

@@ -31,7 +31,7 @@ class _Offer(NamedTuple):
     basis: str
 
 
-class Chooser:
+class GenreChooser:
     """For the tracks of one preview. It is made after their artists and labels are stored."""
 
     def __init__(self, library: Library, tracks: Sequence[Track], settings: TagSettings) -> None:
@@ -67,13 +67,13 @@ class Chooser:
         self._albums = genres_by_artist(albums, own_genres, self._tree)
         self._from_user = cache(self._from_user_genres)
 
-    def open_questions(self) -> list[str]:
+    def artists_to_classify(self) -> list[str]:
         """The artists for which the model must answer."""
         wanting = (track for track in self._tracks if track.artist and self._wants_genre(track))
-        return sorted({track.artist for track in wanting if not self._settled(track)})
+        return sorted({track.artist for track in wanting if not self._without_model(track)})
 
     def changes(self, answers: Mapping[str, Answer]) -> list[TagChange]:
-        """`answers` has one for each open question."""
+        """`answers` has one for each of `artists_to_classify`."""
         return [self._change(track, answers) for track in self._tracks]
 
     def agrees(self, found: Classification) -> bool:
@@ -127,12 +127,12 @@ class Chooser:
             return TagChange(track, Action.KEEP, HAS_GENRE)
         if not track.artist:
             return TagChange(track, Action.KEEP, NO_ARTIST)
-        answer = self._settled(track) or answers[track.artist]
+        answer = self._without_model(track) or answers[track.artist]
         if not (answer.usable or self._tidy(track.genre.values)):
             answer = self._from_album(track) or self._from_labels(track) or answer
         if not answer.usable:
             return TagChange(track, Action.KEEP, answer.reason, answer)
-        if self._is_written(answer.genres, track):
+        if self._has_genres(answer.genres, track):
             return TagChange(track, Action.KEEP, IS_RIGHT)
         return TagChange(track, Action.WRITE, answer.reason, answer)
 
@@ -146,18 +146,18 @@ class Chooser:
         labels = self._labels.get(track.artist) if track.artist in self._set_by_user else None
         if not labels or not self._was_written(track):
             return False
-        answer, written = self._settled(track), self._tidy(track.genre.values)
+        answer, written = self._without_model(track), self._tidy(track.genre.values)
         return bool(answer and answer.usable) and not any(
             self._tree.within(label, genre) for label in labels for genre in written
         )
 
-    def _is_written(self, genres: tuple[str, ...], track: Track) -> bool:
+    def _has_genres(self, genres: tuple[str, ...], track: Track) -> bool:
         if track.genre.main or not track.genre.legacy:
             return track.genre.values in (genres, ("; ".join(genres),))
         # ID3v1 holds a number, and so no spelling.
         return list(map(genre_key, self._tidy(track.genre.values))) == list(map(genre_key, genres))
 
-    def _settled(self, track: Track) -> Answer | None:
+    def _without_model(self, track: Track) -> Answer | None:
         """An answer that needs no model. Tags that are to be replaced are no guide."""
         album = None if self._settings.replace else self._from_album(track)
         if not album and self._is_namesake(track):

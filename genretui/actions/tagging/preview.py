@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from genretui.actions.crawling import questions
-from genretui.actions.tagging.choice import IN_DOUBT, NO_ANSWER, Chooser
+from genretui.actions.tagging.choice import IN_DOUBT, NO_ANSWER, GenreChooser
 from genretui.core.crawling import CrawlProgress
 from genretui.core.progress import OnProgress, ignore
 from genretui.core.settings import CrawlSettings
@@ -95,8 +95,8 @@ def preview(
     """What would be written, after `crawled` of the crawls. It changes nothing."""
     tracks = collection.rows or [t for t in library.tracks.all() if t.path in collection.paths]
     artists = sorted({track.artist for track in tracks} - {""})
-    chooser = Chooser(library, tracks, settings)
-    asked = chooser.open_questions()
+    chooser = GenreChooser(library, tracks, settings)
+    asked = chooser.artists_to_classify()
     if asked and crawled:
         answers = _answers(library, chooser, asked, on_progress)
         doubtful = [name for name in asked if answers[name].reason in (IN_DOUBT, NO_ANSWER)]
@@ -114,11 +114,11 @@ def preview(
 
 def _of_files(changes: Sequence[TagChange], collection: Collection) -> list[TagChange]:
     """With the files that cannot be read or written."""
-    from genretui.audio.writing import obstacle
+    from genretui.audio.writing import why_unwritable
 
     checked = [
         change._replace(action=Action.SKIP, reason=reason)
-        if change.new and (reason := obstacle(Path(change.track.path)))
+        if change.new and (reason := why_unwritable(Path(change.track.path)))
         else change
         for change in changes
     ]
@@ -128,7 +128,7 @@ def _of_files(changes: Sequence[TagChange], collection: Collection) -> list[TagC
 
 
 def _answers(
-    library: Library, chooser: Chooser, names: Sequence[str], on_progress: OnProgress
+    library: Library, chooser: GenreChooser, names: Sequence[str], on_progress: OnProgress
 ) -> dict[str, Answer]:
     from genretui.analysis.analysis import Analysis
 
@@ -158,7 +158,7 @@ def _answers(
     return answers
 
 
-def _without_wrong_tags(analysis: "Analysis", chooser: Chooser) -> "Analysis":
+def _without_wrong_tags(analysis: "Analysis", chooser: GenreChooser) -> "Analysis":
     """Tags that are to be replaced teach the model only where it agrees with them unaided.
 
     Otherwise a folder that some ripper tagged Blues throughout would stay so.

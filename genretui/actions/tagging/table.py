@@ -2,6 +2,7 @@
 
 import csv
 import io
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from genretui.core.files import atomic_write, check_output
 from genretui.core.limits import MAX_TABLE_BYTES
 from genretui.core.tagging import Action, TagChange
 from genretui.core.tracks import GenreFields, Track
-from genretui.importing.files import is_binary, read_chunks
+from genretui.importing.files import UTF16_MARKS, is_binary, read_chunks
 from genretui.importing.formats.delimited import headed_table
 from genretui.importing.formats.entries import ImportContext
 from genretui.importing.formats.tables import data_rows, track_of
@@ -30,8 +31,10 @@ class TrackTable:
             )
         self._separator, self._columns, rows = table
         self._rows = list(data_rows(path, rows, self._columns, context))
-        # Excel reads UTF-8 only after a byte-order mark.
-        self._encoding = "utf-8-sig" if data[:1] >= b"\xef" or context.notes else "utf-8"
+        # Excel reads UTF-8 only after a byte-order mark. The copy gets one if the table had one, or
+        # was in a guessed encoding, which leaves a note.
+        has_mark = data.startswith((BOM_UTF8, *UTF16_MARKS))
+        self._encoding = "utf-8-sig" if has_mark or context.notes else "utf-8"
 
     @property
     def default_copy(self) -> Path:
@@ -62,9 +65,9 @@ class TrackTable:
         header = list(self._columns.header.cells)
         places = []
         for role in ("genre", _ACCEPTED):
-            if not (held := self._columns.indices.get(role)):
+            if not (found := self._columns.indices.get(role)):
                 header.append(role)
-            places.append(held[0] if held else len(header) - 1)
+            places.append(found[0] if found else len(header) - 1)
         text = io.StringIO()
         writer = csv.writer(text, delimiter=self._separator)
         writer.writerow(header)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from genretui.audio.reading import read_tags
-from genretui.audio.writing import Change, digest_of, remove_drafts, write_genre
+from genretui.audio.writing import GenreChange, digest_of, remove_drafts, write_genre
 from genretui.core.errors import AudioError
 from genretui.core.progress import OnProgress, Progress, ignore
 from genretui.core.tagging import Action, TagChange
@@ -18,7 +18,7 @@ from genretui.library.store import Library
 
 STOPPED = "stopped before its turn"
 _CHANGED_SINCE = "changed since"
-_NAMED = 3
+_MOST_NAMED = 3
 
 
 def write_tags(
@@ -80,7 +80,7 @@ def restore_files(library: Library, record: Any, redo: bool) -> str:
     sentence = f"{'Rewrote' if redo else 'Restored'} the tags of {counted(restored, 'file(s)')}."
     for reason, count in Counter(left.values()).most_common():
         paths = [path for path in left if left[path] == reason]
-        named = ", ".join(paths[:_NAMED]) + (" and others" if count > _NAMED else "")
+        named = ", ".join(paths[:_MOST_NAMED]) + (" and others" if count > _MOST_NAMED else "")
         sentence += f" Left {counted(count, 'file(s)')} alone ({reason}): {named}."
     return sentence
 
@@ -109,7 +109,7 @@ def _store_guesses(library: Library, due: Sequence[TagChange]) -> None:
 def _write(
     library: Library, track: Track, genre: Sequence[str] | GenreFields, keep_time: bool, stamp: str
 ) -> None:
-    def note(change: Change) -> None:
+    def note(change: GenreChange) -> None:
         is_ours = not isinstance(genre, GenreFields)
         with library.database.transaction(revise=False):
             if is_ours or library.tracks.written_digest(track.path, change.new):
@@ -148,7 +148,7 @@ def _restore(library: Library, old: Track, new: Sequence[str] | None, keep_time:
 
 def _moved(library: Library, old: Track) -> Path:
     """Where a later scan found the same file, if one did."""
-    for track in library.tracks.like(old.album, old.title):
+    for track in library.tracks.with_titles(old.album, old.title):
         digest = library.tracks.written_digest(old.path, track.genre)
         with suppress(AudioError):
             if digest and digest == digest_of(Path(track.path)):

@@ -2,6 +2,9 @@
 
 from genretui.core.pages import Outcome, Page
 
+REFUSED = (401, 403, 451)
+"""The statuses by which a host turns this crawler away."""
+
 
 class FetchError(Exception):
     """Its text is the reason that the user sees."""

@@ -3,7 +3,7 @@
 import asyncio
 import re
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from html import unescape
@@ -27,7 +27,7 @@ from genretui.crawl.http.client import (
     read_whole,
 )
 from genretui.crawl.http.errors import BrokenOffError, FetchError, NoRouteError, UnreachableError
-from genretui.crawl.http.guard import origin_of, web_url
+from genretui.crawl.http.guard import Guard, origin_of, web_url
 from genretui.crawl.http.hosts import host_of, requires_contact
 from genretui.crawl.jobs import Notice
 
@@ -97,19 +97,23 @@ class _DeadEndError(FetchError):
 class Fetcher:
     def __init__(
         self,
-        client: Client,
         settings: CrawlSettings,
+        trusted: Iterable[str],
         tell: Callable[[Notice], Awaitable[None]],
         attempts: int = ATTEMPTS,
     ) -> None:
+        """The origins of the `trusted` URLs may be private."""
         self.paces = pacing.Paces(settings.delay)
-        self._client = client
+        self._client = Client(Guard(trusted, settings.allow_private), settings.contact)
         self._has_contact = bool(settings.contact)
         self._tell = tell
         self._attempts = attempts
         self._robots: dict[str, _Robots] = {}
         self._met_no_route = False
         self._got_an_answer = False
+
+    async def aclose(self) -> None:
+        await self._client.aclose()
 
     @property
     def offline(self) -> bool:
@@ -233,7 +237,7 @@ class Fetcher:
         try:
             reply = await self._client.get(url, read, headers)
         except UnreachableError as error:
-            pace.note_setback(error.reason)
+            pace.note_failure(error.reason)
             self._met_no_route |= isinstance(error, NoRouteError)
             raise
         self._got_an_answer = True

@@ -26,7 +26,7 @@ FIRST_PAUSE = 1.0
 """Seconds, doubled each time, for a host that is busy and does not say for how long."""
 LONG_CRAWL_DELAY = 5.0
 """Seconds. The user is told of a host that asks for this much."""
-_SETBACKS_IN_A_ROW = 6
+_FAILURES_IN_A_ROW = 6
 _CONNECTIONS_IN_ALL = 128
 _CONNECTIONS_TO_WIKIMEDIA = 2
 
@@ -54,17 +54,17 @@ class Pace:
         self._all_connections = all_connections
         self._head_of_queue = asyncio.Lock()
         self._paused_until = -math.inf
-        self._setbacks = 0
+        self._failures = 0
         self._first_page: str | None = None
 
     @asynccontextmanager
     async def turn(self, page: str) -> AsyncIterator[None]:
         """`page` is the URL that was asked for, which is the same for each of its redirects."""
-        async with AsyncExitStack() as held:
+        async with AsyncExitStack() as stack:
             async with self._head_of_queue:
-                await held.enter_async_context(self._limit.connections)
+                await stack.enter_async_context(self._limit.connections)
                 await self._wait(page)
-                await held.enter_async_context(self._all_connections)
+                await stack.enter_async_context(self._all_connections)
                 await self._wait(page)  # A pause may have begun meanwhile.
                 self._limit.last_start = time.monotonic()
             yield
@@ -73,10 +73,10 @@ class Pace:
         """Hold all requests back. Returns the seconds if that starts a new pause."""
         now = time.monotonic()
         self.slow_down()
-        seconds = max(_seconds_in(retry_after or ""), FIRST_PAUSE * 2**self._setbacks)
+        seconds = max(_seconds_in(retry_after or ""), FIRST_PAUSE * 2**self._failures)
         is_new = now >= self._paused_until
         if is_new:
-            self.note_setback("the host stays busy")
+            self.note_failure("the host stays busy")
         if seconds > LONGEST_WAIT:
             self.given_up = f"the host asked for a pause of {seconds:,.0f} s"
         if is_new or retry_after:
@@ -88,13 +88,13 @@ class Pace:
     def slow_down(self) -> None:
         self._limit.delay = max(self._limit.delay, self.delay_once_busy)
 
-    def note_setback(self, reason: str) -> None:
-        self._setbacks += 1
-        if self._setbacks >= _SETBACKS_IN_A_ROW:
+    def note_failure(self, reason: str) -> None:
+        self._failures += 1
+        if self._failures >= _FAILURES_IN_A_ROW:
             self.given_up = reason
 
     def note_answer(self) -> None:
-        self._setbacks = 0
+        self._failures = 0
 
     async def _wait(self, page: str) -> None:
         while not self.given_up:

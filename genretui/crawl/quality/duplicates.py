@@ -1,4 +1,4 @@
-"""DuplicateIndex and near copies, by the share of four-word runs that two texts have in common."""
+"""Copies and near copies, by the share of four-word runs that two texts have in common."""
 
 import asyncio
 from array import array
@@ -14,28 +14,32 @@ from genretui.crawl.http.hosts import address_of
 from genretui.crawl.jobs import Archive, Emit, Job, Tried
 from genretui.crawl.vocabulary import WORD, folded
 
-_ENOUGH = 200_000  # Characters.
-_RUN = 4
-_SAMPLE = 256
-_INDEXED = 8
+_MOST_CHARACTERS = 200_000
+_SHINGLE_WORDS = 4
+_SKETCH_SIZE = 256
+_INDEXED_HASHES = 8
 _NEAR_COPY = 0.7
 """The share of a page's runs that another page has too."""
 
 
 def sketch_of(text: str) -> bytes:
-    """The smallest hashes of the text's runs: a sample that similar texts draw alike."""
-    words = WORD.findall(folded(text[:_ENOUGH]))
-    starts = range(max(len(words) - _RUN + 1, 1) if words else 0)
-    hashes = {crc32(" ".join(words[at : at + _RUN]).encode(errors="replace")) for at in starts}
-    return array("I", nsmallest(_SAMPLE, hashes)).tobytes()
+    """A bottom-k sketch: the smallest hashes of the text's shingles, its runs of words."""
+    words = WORD.findall(folded(text[:_MOST_CHARACTERS]))
+    starts = range(max(len(words) - _SHINGLE_WORDS + 1, 1) if words else 0)
+    hashes = {
+        crc32(" ".join(words[at : at + _SHINGLE_WORDS]).encode(errors="replace")) for at in starts
+    }
+    return array("I", nsmallest(_SKETCH_SIZE, hashes)).tobytes()
 
 
 def is_near_copy(sketch: bytes, original: bytes) -> bool:
     new, old = array("I", sketch), array("I", original)
     # A full sketch says nothing of the hashes past its last.
-    horizon = min((hashes[-1] for hashes in (new, old) if len(hashes) == _SAMPLE), default=2**32)
+    horizon = min(
+        (hashes[-1] for hashes in (new, old) if len(hashes) == _SKETCH_SIZE), default=2**32
+    )
     sample = new[: bisect_right(new, horizon)]
-    if not sample or len(sample) < min(len(new), _INDEXED):
+    if not sample or len(sample) < min(len(new), _INDEXED_HASHES):
         return False
     return len(set(sample).intersection(old)) >= _NEAR_COPY * len(sample)
 
@@ -81,7 +85,7 @@ class DuplicateIndex:
 
 
 class DuplicateFilter:
-    """Has the last word on a found page: it is kept unless it is a copy of one that is held."""
+    """The last check of a found page: it is kept unless it is a copy of one that is stored."""
 
     def __init__(self, archive: Archive, emit: Emit) -> None:
         self._archive = archive
@@ -126,7 +130,7 @@ class DuplicateFilter:
 
 
 def _keys(page: Fingerprint) -> list[int | str]:
-    return [*sorted(page.addresses), *array("I", page.sketch)[:_INDEXED]]
+    return [*sorted(page.addresses), *array("I", page.sketch)[:_INDEXED_HASHES]]
 
 
 def _addresses(*urls: str | None) -> frozenset[str]:

@@ -20,9 +20,9 @@ T = TypeVar("T")
 WALL = "a consent or login wall"
 # One thread: more would only take turns at the interpreter's lock, and starve the event loop.
 _PARSER = ThreadPoolExecutor(1, thread_name_prefix="parser")
-_ENOUGH = 200_000
-"""Characters. What a page is about shows long before that."""
-_ENOUGH_TITLE = 300
+_MOST_CHARACTERS = 200_000
+"""What a page is about shows long before that."""
+_LONGEST_TITLE = 300
 _FEWEST_WORDS = 5
 _NOTICE_WORDS = 200
 """A longer text is more than an error message, whatever phrases it has."""
@@ -46,11 +46,11 @@ _SENTENCES = re.compile(r"(?<=[.!?])\s+|\n")
 class Topic:
     names: Names
     in_known_language: bool
-    """Whether we have the language's words for music, and so can miss them."""
+    """Whether the vocabulary has the language's words for music, so that their absence counts."""
 
 
 @dataclass(frozen=True)
-class PageText:
+class FoundText:
     extraction: Extraction
     title: str
     text: str
@@ -64,20 +64,20 @@ async def off_loop(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T
     return await asyncio.wrap_future(_PARSER.submit(work, *args, **kwargs))
 
 
-def read(page: Page) -> PageText:
+def read(page: Page) -> FoundText:
     extraction = extract(page.body or b"", page.content_type)
-    text = extraction.text[:_ENOUGH]
-    all_text = "\n".join(extraction.block_texts)[:_ENOUGH]
-    return PageText(extraction, extraction.title[:_ENOUGH_TITLE], text, all_text, sketch_of(text))
+    text = extraction.text[:_MOST_CHARACTERS]
+    all_text = "\n".join(extraction.block_texts)[:_MOST_CHARACTERS]
+    return FoundText(extraction, extraction.title[:_LONGEST_TITLE], text, all_text, sketch_of(text))
 
 
-def lack_of_text(page: PageText) -> str | None:
+def lack_of_text(page: FoundText) -> str | None:
     if page.extraction.error:
         return f"cannot be read: {page.extraction.error}"
     return "has no text" if len(WORD.findall(page.text)) < _FEWEST_WORDS else None
 
 
-def soft_error(page: PageText, names: Names | None = None) -> str | None:
+def soft_error(page: FoundText, names: Names | None = None) -> str | None:
     """A page that a server sends, with status 200, in place of the one that was asked for."""
     title, text, all_text = (
         folded(names.without(part) if names else part)
@@ -97,7 +97,7 @@ def soft_error(page: PageText, names: Names | None = None) -> str | None:
     return lack_of_text(page)
 
 
-def _reviews_a_record(page: PageText, names: Names) -> bool:
+def _reviews_a_record(page: FoundText, names: Names) -> bool:
     """An album may be called “Page Not Found”. An error page has no such prose on the artist."""
     prose = "\n".join(line for line in page.text.splitlines() if len(line) > _LONGEST_HEADLINE)
     rest, mentions = folded(names.without(prose)), len(names.places(prose))
@@ -120,8 +120,8 @@ def _is_wall(text: str) -> bool:
     return sum(map(len, walled)) > _WALL_SHARE * sum(map(len, sentences))
 
 
-def off_topic(page: PageText, topic: Topic, *, vouched_for: bool) -> str | None:
-    """A page that the artist's own article links to is `vouched_for`."""
+def off_topic(page: FoundText, topic: Topic, *, is_cited: bool) -> str | None:
+    """`is_cited` says that the artist's own article links to the page."""
     names = topic.names
     places = names.places(page.text)
     mentions = len(places) + (names.short_mentions(page.text) if places else 0)
@@ -135,8 +135,8 @@ def off_topic(page: PageText, topic: Topic, *, vouched_for: bool) -> str | None:
         return None
     whole = f"{page.title}\n{page.text}"
     rest = folded(names.without(whole))
-    if not vouched_for:
-        return None if _dwells_on_music(rest) else _NAMESAKE
+    if not is_cited:
+        return None if _is_about_music(rest) else _NAMESAKE
     if words.MUSIC.search(rest):
         return None
     if names.could_mean_anything(whole):
@@ -144,7 +144,7 @@ def off_topic(page: PageText, topic: Topic, *, vouched_for: bool) -> str | None:
     return "has hardly any text" if len(WORD.findall(page.text)) < _SCRAP_WORDS else None
 
 
-def _dwells_on_music(text: str) -> bool:
+def _is_about_music(text: str) -> bool:
     """Words such as “single” and “rock” also occur outside music, so three count as one."""
     found = words.MUSIC.findall(text)
     everyday = [word for word in found if words.EVERYDAY.fullmatch(word)]

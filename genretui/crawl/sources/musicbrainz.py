@@ -88,7 +88,8 @@ class MusicBrainz:
             # The wiki has found one of these names. A later one would be a worse answer, and that
             # one is worth a request only to learn of namesakes.
             is_sure = inquiry.name != name and not inquiry.works.has_albums
-            names = names[: names.index(inquiry.name) + (not is_sure)]
+            found = names.index(inquiry.name)
+            names = names[:found] if is_sure else names[: found + 1]
         for other in names:
             hits = await self._search(split_title(other)[0])
             hits = [hit for hit in hits if address_of(self._page(hit.id)) not in inquiry.dropped]

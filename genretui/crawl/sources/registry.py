@@ -4,7 +4,7 @@ from genretui.core.settings import OFF
 from genretui.crawl.sources.musicbrainz import MusicBrainz
 from genretui.crawl.sources.search import Search
 from genretui.crawl.sources.source import Context, Source
-from genretui.crawl.sources.wiki.source import WikiByName, WikiLastWord
+from genretui.crawl.sources.wiki.source import WikiAfterCatalogues, WikiByName
 from genretui.crawl.sources.wikidata import Wikidata
 
 
@@ -15,7 +15,7 @@ def sources_for(context: Context) -> list[Source]:
         (WikiByName, settings.wiki),
         (MusicBrainz, settings.musicbrainz),
         (Wikidata, settings.wikidata),
-        (WikiLastWord, settings.wiki),
+        (WikiAfterCatalogues, settings.wiki),
         (Search, settings.search),
     )
     return [source(url, context) for source, url in sources if url and url != OFF]

@@ -21,7 +21,7 @@ from genretui.crawl.sources.wiki.article import Article
 T = TypeVar("T")
 
 WELL_KNOWN_ARTIST = "The Beatles"
-_CURES = {
+_ADVICE = {
     401: "it wants a login",
     403: "it refuses this crawler; check --contact, and try another network or later",
     404: "check its URL",
@@ -137,7 +137,7 @@ async def ask(
     try:
         body = await fetcher.answer(url, obey_robots=obey_robots)
     except FetchError as error:
-        raise with_cure(error) from None
+        raise with_advice(error) from None
     try:
         return read(json.loads(body))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -145,11 +145,11 @@ async def ask(
         raise FetchError(Outcome.RETRY, reason) from None
 
 
-def with_cure(error: FetchError) -> FetchError:
-    cure = _CURES.get(error.status or 0)
+def with_advice(error: FetchError) -> FetchError:
+    advice = _ADVICE.get(error.status or 0)
     if error.reason.startswith("cannot connect"):
-        cure = "check its URL, and that it is running"
-    return FetchError(error.outcome, f"{error.reason}; {cure}", error.page) if cure else error
+        advice = "check its URL, and that it is running"
+    return FetchError(error.outcome, f"{error.reason}; {advice}", error.page) if advice else error
 
 
 def addresses_of(links: Iterable[Link]) -> set[str]:

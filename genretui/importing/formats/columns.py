@@ -105,7 +105,7 @@ def from_header(sample: Sequence[Row]) -> Columns | None:
         above = sample[: sample.index(columns.header)]
         name = header_key(columns.first("artist", columns.header))
         under_title = len(above) <= 3 and (columns.width > 1 or name.startswith("artist"))
-        if all(_filled(row) == 1 for row in above) and (under_title or not above):
+        if all(_count_filled(row) == 1 for row in above) and (under_title or not above):
             return columns
     return None
 
@@ -120,19 +120,24 @@ def from_content(file: str, sample: Sequence[Row]) -> Columns:
     width = max(len(row.cells) for row in sample)
     if width == 4 and any(_SCROBBLE_TIME.fullmatch(row.cells[-1]) for row in sample):
         return Columns({"artist": [0]}, width, tracks=True)  # Last.fm: artist, album, track, time.
-    held = {
+    filled = {
         at: values
         for at in range(width)
         if (values := [cell for row in sample for cell in row.cells[at : at + 1] if cell.strip()])
     }
-    urls = [at for at, values in held.items() if re.match(r"\s*(https?://|www\.)", values[0])]
-    words = [at for at in held if at not in urls]
-    numbers = [at for at in words if len(words) > 1 and all(map(str.isdigit, held[at]))]
-    if not words or len(words) > 2 or numbers or _seem_swapped(*(held[at] for at in words)):
-        widest = max(sample, key=_filled)
+    urls = [at for at, values in filled.items() if re.match(r"\s*(https?://|www\.)", values[0])]
+    words = [at for at in filled if at not in urls]
+    numbers = [at for at in words if len(words) > 1 and all(map(str.isdigit, filled[at]))]
+    if not words or len(words) > 2 or numbers or _seem_swapped(*(filled[at] for at in words)):
+        widest = max(sample, key=_count_filled)
         cause = "With no header, it is not clear what these columns are. "
         raise fault(place_of(file, widest.line), cause + "Add a first row such as artist,genre.")
-    if len(held) > 1 and _filled(first) == 1 and sample[1:] and sample[1].line > first.line + 1:
+    if (
+        len(filled) > 1
+        and _count_filled(first) == 1
+        and sample[1:]
+        and sample[1].line > first.line + 1
+    ):
         cause = "This may be a title or an artist. Delete it, or add a header such as artist,genre."
         raise fault(place_of(file, first.line), cause)
     return Columns({"artist": words[:1], "genre": words[1:], "url": urls}, width)
@@ -177,8 +182,8 @@ def _named_by(row: Row, sample: Sequence[Row]) -> Columns | None:
     tracks = "track" in indices or artist == "artistnames" or (titled and "album" in indices)
     if titled or "album" in indices:
         places = [at for role in ("url", "file") for at in indices.get(role, ())]
-        held = (cell for row in sample for at in places for cell in row.cells[at : at + 1])
-        tracks |= not places or any(map(_AUDIO.fullmatch, held))
+        filled = (cell for row in sample for at in places for cell in row.cells[at : at + 1])
+        tracks |= not places or any(map(_AUDIO.fullmatch, filled))
     if artist != "lastname":
         indices.pop("first_name", None)
     if tracks and "genre" in indices and keys[indices["genre"][0]].startswith("label"):
@@ -187,5 +192,5 @@ def _named_by(row: Row, sample: Sequence[Row]) -> Columns | None:
     return Columns(indices, len(keys), row, tracks, plural)
 
 
-def _filled(row: Row) -> int:
+def _count_filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row.cells)

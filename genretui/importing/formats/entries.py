@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -53,13 +54,13 @@ class ImportContext:
     """Those that the library holds, whose spellings win."""
     tree: Callable[[], "GenreTree | None"] = lambda: None
     """Gives the genre tree with the user's additions. Most imports need none."""
-    skipped: dict[str, int] = field(default_factory=dict)
+    skipped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     method: str | None = None
     """The extraction method that a dump names."""
 
     def skip(self, what: str, count: int = 1) -> None:
-        self.skipped[what] = self.skipped.get(what, 0) + count
+        self.skipped[what] += count
 
     def text_of(self, path: Path, data: bytes) -> str:
         """A list's text. A guess at its encoding is noted."""

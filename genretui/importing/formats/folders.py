@@ -85,7 +85,7 @@ def read_folder(root: Path, layout: str | None, context: ImportContext) -> Itera
     numbered = roles[0] == "genre" and _are_numbered(fitting)
     for steps in fitting:
         named = dict(zip(roles, map(_readable, steps), strict=False))
-        artist = named.get("artist") or _readable(root.resolve().name)
+        artist = named.get("artist") or _readable(real_root.name)
         if roles[-1] == "artist":
             artist = _stem(artist)
         if numbered:
@@ -99,7 +99,7 @@ def read_folder(root: Path, layout: str | None, context: ImportContext) -> Itera
             genres=[named["genre"]] if "genre" in named else [],
             page=read_page(file),
             source=_readable("/".join(steps)),
-            location=real_root.joinpath(*steps[can_move:]).as_uri(),
+            location=real_root.joinpath(*(steps[1:] if can_move else steps)).as_uri(),
         )
 
 

@@ -20,7 +20,7 @@ from genretui.core.urls import checked_url, masked
 from genretui.importing.files import check_size, content_type_of
 from genretui.importing.formats.entries import Entry, ImportContext, fault, place_of
 from genretui.importing.formats.players import json_tracks
-from genretui.importing.formats.tracks import Track, entries_of
+from genretui.importing.formats.tracks import ListedTrack, entries_of
 
 Row = dict[str, Any]
 
@@ -71,7 +71,7 @@ def _rows(path: Path, text: str, line: int = 1) -> Iterator[tuple[str, object]]:
 def _entries(
     path: Path, rows: Iterable[tuple[str, object]], context: ImportContext
 ) -> Iterator[Entry]:
-    tracks: list[Track] = []
+    tracks: list[ListedTrack] = []
     for place, row in rows:
         try:
             if found := _service_tracks(place, row):
@@ -86,7 +86,7 @@ def _entries(
         yield from entries_of(tracks, context)
 
 
-def _service_tracks(place: str, row: object) -> list[Track]:
+def _service_tracks(place: str, row: object) -> list[ListedTrack]:
     """None in a row of ours, which names its artist under “artist”."""
     if not isinstance(row, dict) or ("artist" in row and not isinstance(row["artist"], dict)):
         return []

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from genretui.core.errors import AudioError, InputError
 from genretui.core.tracks import AUDIO_SUFFIXES, Tags
 from genretui.importing.formats.entries import place_of
-from genretui.importing.formats.tracks import Track
+from genretui.importing.formats.tracks import ListedTrack
 
 _EXTINF = re.compile(r'#EXTINF:(?:"[^"]*"|[^,"])*,(.+?) [-–] ', re.IGNORECASE)
 _NOT_MUSIC = ("Podcast", "Movie", "TV Show", "Audiobook")
@@ -21,7 +21,7 @@ _EPISODE_KEYS = ("podcastName", "episodeName", "audiobookName")
 _TRACK_HOLDERS = ("tracks", "albums", "playlists", "items", "track", "track_metadata")
 
 
-def playlist_tracks(path: Path, text: str) -> Iterator[Track]:
+def playlist_tracks(path: Path, text: str) -> Iterator[ListedTrack]:
     """Each entry of an M3U playlist, by its file's tags or else the comments above it."""
     artist = genre = ""
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
@@ -35,7 +35,7 @@ def playlist_tracks(path: Path, text: str) -> Iterator[Track]:
         elif line and not line.startswith("#"):
             tags = _tags_at(path.parent, line)
             genres = tags.genre.values if tags else (genre,) if genre else ()
-            yield Track(place_of(path, number), [tags.credit[0] if tags else artist], genres)
+            yield ListedTrack(place_of(path, number), [tags.credit[0] if tags else artist], genres)
             artist = genre = ""
 
 
@@ -52,7 +52,7 @@ def _tags_at(folder: Path, entry: str) -> Tags | None:
     return None
 
 
-def itunes_tracks(path: Path, data: bytes) -> Iterator[Track]:
+def itunes_tracks(path: Path, data: bytes) -> Iterator[ListedTrack]:
     try:
         tracks = list(plistlib.loads(data.lstrip(), fmt=plistlib.FMT_XML)["Tracks"].values())
     except Exception as error:  # plistlib lets through whatever a damaged value raises.
@@ -60,22 +60,22 @@ def itunes_tracks(path: Path, data: bytes) -> Iterator[Track]:
     for track in tracks:
         if isinstance(track, dict) and not any(map(track.get, _NOT_MUSIC)):
             credits = _texts(track.get("Artist") or track.get("Album Artist"))
-            yield Track(str(path), credits, _texts(track.get("Genre")))
+            yield ListedTrack(str(path), credits, _texts(track.get("Genre")))
 
 
-def json_tracks(place: str, item: Any) -> Iterator[Track]:
+def json_tracks(place: str, item: Any) -> Iterator[ListedTrack]:
     """The tracks in a streaming service's JSON, however deep they lie. Episodes have no artist."""
     if isinstance(item, list):
         for part in item:
             yield from json_tracks(place, part)
     elif isinstance(item, dict):
         if keys := [key for key in (*_ARTIST_KEYS, "artist") if key in item]:
-            yield Track(place, _names(item[keys[0]]))
+            yield ListedTrack(place, _names(item[keys[0]]))
         elif not item.keys().isdisjoint(_EPISODE_KEYS):
-            yield Track(place, ())
+            yield ListedTrack(place, ())
         else:
             if names := _names(item.get("artists")):
-                yield Track(place, names)
+                yield ListedTrack(place, names)
             yield from json_tracks(place, [item.get(key) for key in _TRACK_HOLDERS])
 
 

@@ -13,7 +13,7 @@ from genretui.core.urls import checked_url
 from genretui.importing.files import read_page
 from genretui.importing.formats.columns import Columns, Row
 from genretui.importing.formats.entries import Entry, ImportContext, fault, place_of
-from genretui.importing.formats.tracks import Track, entries_of
+from genretui.importing.formats.tracks import ListedTrack, entries_of
 
 _BETWEEN_URLS = re.compile(r"[\s;|]+(?=https?://|www\.)|,\s+(?=https?://|www\.)", re.IGNORECASE)
 # Not the comma of "10,000 Maniacs" or "Earth, Wind & Fire".
@@ -58,10 +58,10 @@ def bare_name(place: str, name: str, context: ImportContext) -> Iterator[Entry]:
         yield Entry(place, without_guests(name.strip()))
 
 
-def track_of(path: Path, row: Row, columns: Columns) -> Track:
+def track_of(path: Path, row: Row, columns: Columns) -> ListedTrack:
     guessed = columns.all("accepted", row)  # In a copy that `tag` wrote.
     genres = tuple(cell for cell in columns.all("genre", row) if cell not in guessed)
-    return Track(place_of(path, row.line), _credits(row, columns), genres)
+    return ListedTrack(place_of(path, row.line), _credits(row, columns), genres)
 
 
 def _credits(row: Row, columns: Columns) -> list[str]:
@@ -111,8 +111,8 @@ def _overflows(row: Row, width: int) -> bool:
 
 def _entry(place: str, path: Path, row: Row, columns: Columns, context: ImportContext) -> Entry:
     def values(role: str) -> list[str]:
-        held = columns.all(role, row)
-        return [cells.unguarded(cell) for cell in held if cell.lower() not in _NO_VALUE]
+        filled = columns.all(role, row)
+        return [cells.unguarded(cell) for cell in filled if cell.lower() not in _NO_VALUE]
 
     entry = Entry(
         place,

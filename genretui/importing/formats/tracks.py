@@ -11,22 +11,23 @@ from genretui.genres.cells import Spellings, genres_in
 from genretui.genres.tree import GenreTree
 from genretui.importing.formats.entries import Entry, ImportContext
 
-Tags = tuple[str, ...]
+Cells = tuple[str, ...]
+"""Credits or genres, as they were written."""
 
 
-class Track(NamedTuple):
+class ListedTrack(NamedTuple):
     """A track, an album or a followed artist, as a file or a service describes it."""
 
     place: str
     credits: Sequence[str]
     """The track counts for each of these."""
-    genre_cells: Tags = ()
+    genre_cells: Cells = ()
 
 
-def entries_of(tracks: Iterable[Track], context: ImportContext) -> Iterator[Entry]:
+def entries_of(tracks: Iterable[ListedTrack], context: ImportContext) -> Iterator[Entry]:
     """One entry an artist, with its credits resolved and its genres tidied."""
     # A listening history repeats itself, so equal tracks are counted and not kept.
-    counts: Counter[tuple[Tags, Tags]] = Counter()
+    counts: Counter[tuple[Cells, Cells]] = Counter()
     places: dict[str, str] = {}
     for place, credits, cells in tracks:
         counts[tuple(credits), cells] += 1
@@ -37,7 +38,7 @@ def entries_of(tracks: Iterable[Track], context: ImportContext) -> Iterator[Entr
     tree = context.tree()
     tidy = cache(partial(genres_in, tree=tree))
     entries: dict[str, Entry] = {}
-    tags: defaultdict[str, Counter[Tags]] = defaultdict(Counter)
+    tags: defaultdict[str, Counter[Cells]] = defaultdict(Counter)
     for (credits, cells), count in counts.items():
         credited = [credit for credit in credits if credit in artists]
         if not credited:
@@ -54,12 +55,12 @@ def entries_of(tracks: Iterable[Track], context: ImportContext) -> Iterator[Entr
 
 
 def genres_by_artist(
-    tags: Mapping[str, Counter[Tags]], own_genres: Iterable[str], tree: GenreTree | None = None
+    tags: Mapping[str, Counter[Cells]], own_genres: Iterable[str], tree: GenreTree | None = None
 ) -> dict[str, list[str]]:
     """From how many of each artist's tracks have each genre tag."""
     tidy = cache(partial(genres_in, tree=tree))
     spellings = Spellings(own_genres, tree)
-    votes: dict[str, Counter[Tags]] = {artist: Counter() for artist in tags}
+    votes: dict[str, Counter[Cells]] = {artist: Counter() for artist in tags}
     for artist, counts in tags.items():
         for cells, count in counts.items():
             genres = (genre for cell in cells for genre in tidy(cell))
@@ -71,7 +72,7 @@ def genres_by_artist(
     }
 
 
-def _usual_genres(tags: Counter[Tags]) -> list[str]:
+def _usual_genres(tags: Counter[Cells]) -> list[str]:
     """The commonest genre, and any other that more than half of the tagged tracks have."""
     votes: Counter[str] = Counter()
     positions: Counter[str] = Counter()

@@ -75,14 +75,14 @@ def _releases(article: WikiPage) -> dict[str, float]:
 def _release_score(link: WikiLink, article: WikiPage) -> float:
     """0 for a link that shows no sign of leading to an album or a song."""
     name = split_title(link.title)[0]
-    promised = subject_by_title(link.title)
-    if link.in_hatnote or link.to_disambiguation or promised not in (None, Subject.RELEASE):
+    expected = subject_by_title(link.title)
+    if link.in_hatnote or link.to_disambiguation or expected not in (None, Subject.RELEASE):
         return 0
     listed = bool(words.DISCOGRAPHY.search(folded(link.section)))
     announced = bool(words.DISCOGRAPHY.search(folded(link.before[-30:])))
-    if listed and (link.marked_as_work or promised):
+    if listed and (link.marked_as_work or expected):
         return 5
-    if promised or (link.marked_as_work and announced) or same_name(name, article.title):
+    if expected or (link.marked_as_work and announced) or same_name(name, article.title):
         return 4
     if listed and link.item.startswith(name):
         return 3

@@ -120,11 +120,11 @@ def is_primary(article: Article) -> bool:
 def namesakes_in(article: Article, name: str) -> list[WikiLink]:
     """The links in its hatnotes to musicians of the same name, or to a list of its meanings."""
     links = (x for x in article.structure.links if x.in_hatnote and same_name(x.title, name))
-    return [link for link in links if _promised(link) in (Subject.MUSICIAN, Subject.LIST)]
+    return [link for link in links if _expected_subject(link) in (Subject.MUSICIAN, Subject.LIST)]
 
 
 def is_musicians(link: WikiLink) -> bool:
-    return _promised(link) is Subject.MUSICIAN
+    return _expected_subject(link) is Subject.MUSICIAN
 
 
 def may_be_one_act(credit: str, lead: str) -> bool:
@@ -133,7 +133,7 @@ def may_be_one_act(credit: str, lead: str) -> bool:
 
 
 def _with(subject: Subject | None, links: Iterable[WikiLink]) -> list[WikiLink]:
-    return list({link.title: link for link in links if _promised(link) is subject}.values())
+    return list({link.title: link for link in links if _expected_subject(link) is subject}.values())
 
 
 def _names_a_musician(link: WikiLink) -> bool:
@@ -145,7 +145,7 @@ def _may_be_musical(link: WikiLink) -> bool:
     return bool(words.MUSIC.search(description) or words.ACT.search(description))
 
 
-def _promised(link: WikiLink) -> Subject | None:
+def _expected_subject(link: WikiLink) -> Subject | None:
     """What a link seems to lead to, by its qualifier or else by the words beside it."""
     if link.to_disambiguation:
         return Subject.LIST

@@ -1,7 +1,8 @@
 """Settles which article is an artist's.
 
 The wiki is asked twice. First it is asked for the name as it stands, which finds most artists in
-one request. After the catalogues have said who the others are, it has the last word.
+one request. After the catalogues have said who the others are, it is asked again, for
+the article that they lead to or for guessed titles.
 """
 
 from functools import partial
@@ -9,23 +10,22 @@ from urllib.parse import urlsplit
 
 from genretui.core.crawling import Choice, LookupResult
 from genretui.core.credits import alternatives
-from genretui.core.pages import Origin, Outcome
+from genretui.core.pages import Origin, Outcome, Page
 from genretui.core.settings import OFF
-from genretui.crawl.http.errors import FetchError, NoAnswerError
+from genretui.crawl.http.errors import REFUSED, FetchError, NoAnswerError
 from genretui.crawl.http.fetcher import Fetched
 from genretui.crawl.http.guard import origin_of, web_url
 from genretui.crawl.http.hosts import address_of, is_wikipedia
 from genretui.crawl.jobs import BY_USER, Tried
 from genretui.crawl.names import Names, same_name
 from genretui.crawl.quality.relevance import off_loop
-from genretui.crawl.sources.source import WELL_KNOWN_ARTIST, Context, Inquiry, with_cure
+from genretui.crawl.sources.source import WELL_KNOWN_ARTIST, Context, Inquiry, with_advice
 from genretui.crawl.sources.wiki import namesakes
 from genretui.crawl.sources.wiki.article import Article, read_article
 from genretui.crawl.sources.wiki.namesakes import TitleSearch, is_primary
 from genretui.crawl.sources.wiki.subjects import Subject
 from genretui.crawl.sources.wiki.titles import Wiki, wiki_around
 
-_REFUSED = (401, 403, 451)
 _DESCRIPTION_LENGTH = 140
 _PREFIX_PROBES = 16
 
@@ -54,7 +54,7 @@ class _WikiSource:
             )
             raise FetchError(Outcome.FAILED, reason)
         if fetched.outcome is not Outcome.KEPT:
-            raise with_cure(FetchError(fetched.outcome, fetched.reason, fetched.page))
+            raise with_advice(FetchError(fetched.outcome, fetched.reason, fetched.page))
         if read_article(fetched.page, self._wiki).subject is not Subject.MUSICIAN:
             reason = f"its page on {WELL_KNOWN_ARTIST} was not understood as a musician's article"
             raise FetchError(Outcome.FAILED, reason)
@@ -114,22 +114,26 @@ class _WikiSource:
             if wiki is self._wiki:  # Where the whole wiki is closed, no title is worth listing.
                 await fetcher.rules_for(web_url(url))
         except FetchError as error:
-            raise with_cure(error) from None
+            raise with_advice(error) from None
         fetched = await fetcher.page(url)
         if fetched.page.body is not None:
             return fetched
-        outcome = Outcome.RETRY if fetched.page.status in _REFUSED else fetched.outcome
+        outcome = Outcome.RETRY if fetched.page.status in REFUSED else fetched.outcome
         reason = fetched.reason
         if outcome is Outcome.KEPT:
             outcome, reason = Outcome.REJECTED, "not text"
-        event = Tried(inquiry.job, fetched.page, Origin.ARTICLE, outcome, reason, source)
-        await self._context.emit(event)
+        await self._report(inquiry, fetched.page, outcome, reason, source)
         # The title that could not be read may be a namesake, so what was found is no answer.
         if outcome in (Outcome.RETRY, Outcome.BARRED):
             if wiki is not self._wiki:
                 raise NoAnswerError(outcome, f"{url} could not be read: {reason}")
-            raise with_cure(FetchError(outcome, reason, fetched.page))
+            raise with_advice(FetchError(outcome, reason, fetched.page))
         return fetched
+
+    async def _report(
+        self, inquiry: Inquiry, page: Page, outcome: Outcome, reason: str, source: str
+    ) -> None:
+        await self._context.emit(Tried(inquiry.job, page, Origin.ARTICLE, outcome, reason, source))
 
     async def _settle(
         self, inquiry: Inquiry, article: Article | None, *, is_certain: bool = False
@@ -139,16 +143,7 @@ class _WikiSource:
         for other in filter(None, inquiry.opened.values()):
             if other is not article:
                 reason = _why_not(other, article, inquiry)
-                await self._context.emit(
-                    Tried(
-                        inquiry.job,
-                        other.page,
-                        Origin.ARTICLE,
-                        Outcome.REJECTED,
-                        reason,
-                        other.source,
-                    )
-                )
+                await self._report(inquiry, other.page, Outcome.REJECTED, reason, other.source)
         before = inquiry.job.lookups.get(self.url)
         if is_certain and before and before.canonical:
             inquiry.was_mistaken = before.canonical != (article and article.canonical)
@@ -259,7 +254,7 @@ class WikiByName(_WikiSource):
             raise FetchError(Outcome.RETRY, reason)
 
 
-class WikiLastWord(_WikiSource):
+class WikiAfterCatalogues(_WikiSource):
     """The article that the catalogues led to, or else one under a guessed title."""
 
     async def look_up(self, inquiry: Inquiry, stored: LookupResult | None) -> LookupResult | None:
