@@ -213,12 +213,15 @@ class Analysis:
         return evaluation.doubts(self.runner(calibrated_model(model)))
 
     def accuracy_by_k(self, ks: Sequence[int] = KS) -> dict[int, float]:
-        runners = {k: self.runner(f"knn{k}") for k in ks if k < len(self.dataset.names)}
-        validations = evaluation.validate_all(list(runners.values()))
-        return {
-            k: float(evaluation.correct(self.snapshot, validations[runner.name]).mean())
-            for k, runner in runners.items()
-        }
+        def accuracy(name: str) -> float:
+            # A new runner is not kept, as it holds a score for each artist in each genre.
+            runner = self._runners.get(name) or runner_for(checked_model(name), self.snapshot)
+            return float(evaluation.correct(self.snapshot, runner.validate()).mean())
+
+        usable = [k for k in ks if k < len(self.dataset.names)]
+        # The greatest k goes first, as its search for neighbours serves the others.
+        found = {k: accuracy(f"knn{k}") for k in sorted(usable, reverse=True)}
+        return {k: found[k] for k in usable}
 
     def map(self) -> list[Point]:
         """Every artist that has text, in two dimensions. Labels play no part."""

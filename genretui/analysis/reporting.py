@@ -20,14 +20,16 @@ def build_report(
     notice: str | None = None,
 ) -> Report:
     models = checked_models(models)
-    # First, as its search for neighbours is the widest and serves all that follow.
+    # First, so that its models are freed before the others, which the analysis keeps, are made.
+    names_hidden = _with_names_hidden(analysis, models)
+    # Next, as its search for neighbours is the widest and serves all that follow.
     accuracy_by_k = analysis.accuracy_by_k() if any(map(voters_of, models)) else {}
     evaluation = analysis.evaluate(models)
     documents = analysis.snapshot.documents
     unlabelled = [document.artist for document in documents if not document.genres]
     return Report(
         evaluation=evaluation,
-        names_hidden=_with_names_hidden(analysis, models),
+        names_hidden=names_hidden,
         accuracy_by_k=accuracy_by_k,
         nearest=_neighbours_of_misclassified(analysis, evaluation),
         telling_terms=analysis.telling_terms(),

@@ -51,3 +51,7 @@ class Collection:
                 self._prior = None  # Freed first, as it can be large.
                 self._prior = key, reading, Prior(self.features, reading, genres, listed, mentions)
             return self._prior[2]
+
+    def forget_prior(self) -> None:
+        with _ONE_PRIOR_AT_A_TIME:
+            self._prior = None

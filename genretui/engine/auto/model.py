@@ -159,6 +159,8 @@ class Stacking:
             for part in (pool.map if len(self.genres) <= MANY_GENRES else map)(answer, groups):
                 parts.append(part)
                 on_progress(Progress("Evaluating auto", len(parts), len(groups)))
+        if len(self.genres) > MANY_GENRES:
+            self.collection.forget_prior()
         return Verdicts.stacked(parts).rows(np.argsort(np.concatenate(groups)))
 
     def unlabelled(self) -> Verdicts:

@@ -24,6 +24,8 @@ TYPICAL_BREADTH = 20
 BIAS_SD = 0.6
 MOST_BIASES = 100
 """Only the largest genres have a bias, which keeps Newton's method quick with thousands."""
+CELLS_AT_ONCE = 30_000
+"""Rows x genres. Newton's method sums over such blocks, so that its temporary arrays are small."""
 MAX_STEPS = 30
 SETTLED = 0.02
 """Twice the fall in the summed loss that is no longer worth a step."""
@@ -86,17 +88,20 @@ class Stacker:
         if not len(rows):
             return
         names = [name for name in self.weights if name in inputs]
-        truth, possible, inputs = truth[rows], possible[rows], rows_of(inputs, rows)
-        values = np.stack([np.broadcast_to(inputs[name], truth.shape) for name in names], axis=2)
+        columns = [np.broadcast_to(inputs[name], truth.shape) for name in names]
         biased = np.argsort(-truth.sum(axis=0), kind="stable")[:MOST_BIASES]
         means = np.array([self.weights[name] for name in names] + [0] * len(biased))
         spreads = np.array([INPUTS[name].sd for name in names] + [BIAS_SD] * len(biased))
-        problem = Regression(values.astype(np.float64), biased, truth, possible, self._multi_label)
-        solution = newton([problem], means, (self._freedom * spreads) ** -2)
+        problems = []
+        for at in np.array_split(rows, -(-len(rows) // max(CELLS_AT_ONCE // truth.shape[1], 1))):
+            values = np.stack([column[at] for column in columns], axis=2, dtype=np.float64)
+            problems.append(Regression(values, biased, truth[at], possible[at], self._multi_label))
+        solution = newton(problems, means, (self._freedom * spreads) ** -2)
         self.weights |= zip(names, solution.tolist(), strict=False)
         self.biases[biased] = solution[len(names) :]
         if self._multi_label:
-            self.thresholds = _thresholds(problem.probabilities(solution), truth)
+            scores = np.vstack([problem.probabilities(solution) for problem in problems])
+            self.thresholds = _thresholds(scores, truth[rows])
 
     def logits(self, inputs: Inputs) -> Floats:
         """Sources x rows x genres: each source's part of the logits."""
