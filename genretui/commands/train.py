@@ -136,7 +136,7 @@ def _as_json(trained: "SavedModel") -> dict[str, object]:
 def _draw(runs: "dict[str, SavedModel]") -> None:
     from rich.constrain import Constrain
 
-    from genretui.report.curve import LossChart, Run
+    from genretui.report.curve import LossChart, TrainingRun
     from genretui.report.tables import table
 
     headers = "Epochs>", "Lowest loss>", "Lowest held-out loss>", "At epoch>"
@@ -146,7 +146,7 @@ def _draw(runs: "dict[str, SavedModel]") -> None:
         if held_out := run.held_out_losses:
             cells += f"{min(held_out):.4f}", f"{held_out.index(min(held_out)):,}"
         figures.add_row(*cells)
-    chart = LossChart([Run(name, run.losses, run.held_out_losses) for name, run in runs.items()])
+    chart = LossChart([TrainingRun(name, run.losses, run.held_out_losses) for name, run in runs.items()])
     show(Constrain(chart, 80), "", figures, "")
 
 

@@ -1,4 +1,4 @@
-"""Parse a page, take out what a reader would never see, and fold its menus."""
+"""Parse a page, take out what a reader would never see, and collapse its menus."""
 
 import re
 from collections.abc import Iterator
@@ -65,7 +65,7 @@ class ParsedPage:
     wiki_article: Element | None
     infoboxes: list[Element]
     menus: list[Element]
-    """Those that were folded into one block each."""
+    """Those that were collapsed into one block each."""
 
 
 def parse_html(html: str) -> Document:
@@ -97,20 +97,20 @@ def _check_copies(document: Document, size: int) -> None:
             raise UnreadablePageError("its unclosed tags would repeat too often")
 
 
-def parse(html: str, *, fold_menus: bool = False) -> ParsedPage:
+def parse(html: str, *, collapse_menus: bool = False) -> ParsedPage:
     document = parse_html(html)
     title, description = _title(document), _description(document)
     styles = list(document.iter_elements("style"))
     body = document.find("body") or Element("body")  # A frameset has none.
     _remove_non_text(body)
-    menus = folded_menus(body, link_lists=not is_wiki(body)) if fold_menus else []
+    menus = _collapse_menus(body, link_lists=not is_wiki(body)) if collapse_menus else []
     _remove_hidden(body)
     article, infoboxes = wiki_parts(body)
     outline = outline_of(body)
     if len(outline.texts) > MAX_PAGE_BLOCKS:
         raise UnreadablePageError(f"it has more than {MAX_PAGE_BLOCKS:,} blocks of text")
     if not outline.texts and (closed := _SELF_CLOSED.sub(r"<\1></\1>", html)) != html:
-        return parse(closed, fold_menus=fold_menus)
+        return parse(closed, collapse_menus=collapse_menus)
     return ParsedPage(title, description, styles, body, outline, article, infoboxes, menus)
 
 
@@ -166,7 +166,7 @@ def _remove_hidden(body: Element) -> None:
             element.extract()
 
 
-_HOLDERS = ("nav", "footer", "aside", "ul")
+_MENU_TAGS = ("nav", "footer", "aside", "ul")
 _ONE_LINE_AN_ITEM = PlainText(layout="strict", bullet="")
 _LONGEST_ITEM = 100  # Characters.
 _LONGEST_MENU = 100_000
@@ -174,7 +174,7 @@ _FEWEST_LINKS = 5
 _LINK_SHARE = 0.7
 
 
-def folded_menus(body: Element, *, link_lists: bool) -> list[Element]:
+def _collapse_menus(body: Element, *, link_lists: bool) -> list[Element]:
     """Replace the inside of each menu with one link that holds all its text.
 
     Menus hold half of a page's elements and none of its main text, so this halves the later work.
@@ -182,7 +182,7 @@ def folded_menus(body: Element, *, link_lists: bool) -> list[Element]:
     """
     menus = []
     inner: set[Element] = set()
-    for element in list(body.iter_elements(_HOLDERS)):
+    for element in list(body.iter_elements(_MENU_TAGS)):
         if element in inner:
             continue
         if not (_is_named_a_menu(element) or (link_lists and _is_mostly_links(element))):
@@ -192,12 +192,12 @@ def folded_menus(body: Element, *, link_lists: bool) -> list[Element]:
         # A menu whose end tag is missing swallows the article that follows it.
         is_short = max(map(len, lines), default=0) <= _LONGEST_ITEM
         if is_short and next(element.iter_elements(("article", "main", "h1")), None) is None:
-            inner.update(element.iter_elements(_HOLDERS))
+            inner.update(element.iter_elements(_MENU_TAGS))
             element.clear()
             element.append(Element("a", children=[Text(text)]))
             menus.append(element)
-        elif len(text) > _LONGEST_MENU:  # Each of 500 nested holders could render it again.
-            inner.update(element.iter_elements(_HOLDERS))
+        elif len(text) > _LONGEST_MENU:  # Each of 500 nested lists could render it again.
+            inner.update(element.iter_elements(_MENU_TAGS))
     return menus
 
 

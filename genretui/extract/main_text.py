@@ -15,9 +15,9 @@ from genretui.extract.outline import HEADINGS
 
 Saved = tuple[bytes, str]
 """A body and its Content-Type."""
-Verdicts = list[bool] | UnreadablePageError
+Kept = list[bool] | UnreadablePageError
 """Whether each block of a page is main text."""
-Chooser = Callable[[list[ParsedPage]], Sequence[Verdicts]]
+Chooser = Callable[[list[ParsedPage]], Sequence[Kept]]
 
 # `auto` scores a group of pages at once, which takes a quarter less time than one by one.
 _GROUP_BYTES = MIB
@@ -38,18 +38,18 @@ def extract_many(pages: Sequence[Saved], method: str = "auto") -> list[Extractio
         return [
             extraction
             for group in groups_past(_GROUP_BYTES, pages, lambda page: len(page[0]))
-            for extraction in extract_with(choose, group, fold_menus=method == "auto")
+            for extraction in extract_with(choose, group, collapse_menus=method == "auto")
         ]
 
 
-def extract_with(choose: Chooser, pages: Sequence[Saved], *, fold_menus: bool) -> list[Extraction]:
-    read = [_read(*page, fold_menus=fold_menus) for page in pages]
+def extract_with(choose: Chooser, pages: Sequence[Saved], *, collapse_menus: bool) -> list[Extraction]:
+    read = [_read(*page, collapse_menus=collapse_menus) for page in pages]
     parsed = [page for page in read if isinstance(page, ParsedPage)]
     extracted = map(_from_html, parsed, choose(parsed))
     return [next(extracted) if isinstance(page, ParsedPage) else page for page in read]
 
 
-def _read(body: bytes, content_type: str, *, fold_menus: bool) -> ParsedPage | Extraction:
+def _read(body: bytes, content_type: str, *, collapse_menus: bool) -> ParsedPage | Extraction:
     """A page with no blocks to choose from is finished here."""
     doc_type = doc_type_of(content_type)
     if doc_type == "text/plain":
@@ -57,12 +57,12 @@ def _read(body: bytes, content_type: str, *, fold_menus: bool) -> ParsedPage | E
     if doc_type not in HTML_TYPES:
         return Extraction()
     try:
-        return parse(decode(body, content_type), fold_menus=fold_menus)
+        return parse(decode(body, content_type), collapse_menus=collapse_menus)
     except UnreadablePageError as error:
         return Extraction(error=str(error))
 
 
-def _from_html(page: ParsedPage, kept: Verdicts) -> Extraction:
+def _from_html(page: ParsedPage, kept: Kept) -> Extraction:
     if isinstance(kept, UnreadablePageError):
         return Extraction(error=str(kept))
     # An infobox states the genre, so no method may keep it.
@@ -82,7 +82,7 @@ def _chooser(method: str) -> Iterator[Chooser]:
         from genretui.extract.vips.browser import Browser
         from genretui.extract.vips.segmentation import by_layout
 
-        def by_browser(page: ParsedPage) -> Verdicts:
+        def by_browser(page: ParsedPage) -> Kept:
             try:
                 return by_layout(page.outline, browser.lay_out(page))
             except UnreadablePageError as error:

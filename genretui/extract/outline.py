@@ -128,12 +128,12 @@ def is_inline(tag: str) -> bool:
 
 
 def outline_of(body: Element) -> Outline:
-    cutter = _Cutter()
-    cutter.visit([body], 0)
-    return cutter.outline
+    segmenter = _Segmenter()
+    segmenter.visit([body], 0)
+    return segmenter.outline
 
 
-class _Cutter:
+class _Segmenter:
     """Gathers pieces of text until a tag ends the block."""
 
     def __init__(self) -> None:

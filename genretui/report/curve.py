@@ -37,7 +37,7 @@ class LossCurve:
 
 
 @dataclass(frozen=True)
-class Run:
+class TrainingRun:
     optimiser: str
     losses: Sequence[float]
     held_out_losses: Sequence[float]
@@ -50,7 +50,7 @@ class LossChart:
     Epochs are on a logarithmic scale, as one optimiser may need ten and another thousands.
     """
 
-    runs: Sequence[Run]
+    runs: Sequence[TrainingRun]
     height: int = 14
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
@@ -116,9 +116,8 @@ class _Canvas:
         yield Text.assemble((f"{margin} 0", "dim"), caption, no_wrap=True)
 
     def _dot(self, across: float, loss: float) -> tuple[float, float]:
-        return across * (2 * self.width - 1), (4 * self.height - 1) * (
-            1 - loss / (self._greatest or 1)
-        )
+        down = 1 - loss / (self._greatest or 1)
+        return across * (2 * self.width - 1), down * (4 * self.height - 1)
 
     def _cell(self, cell: tuple[int, int]) -> tuple[str, str]:
         dots = _character(self._bits[cell], self._is_ascii), self._colours.get(cell, "")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from io import BytesIO
 from itertools import cycle
+from typing import Any
 from warnings import catch_warnings
 
 import matplotlib
@@ -19,7 +20,7 @@ from genretui.core.results import ModelResult, Point, Report
 from genretui.report.experiments import title_of
 
 # Text stays text, so that any script shows and "$" starts no formula. The salt fixes the ids.
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "genretui",
     "text.parse_math": False,

@@ -23,7 +23,7 @@ _ESCAPES = str.maketrans(
 def latex_table(sheet: Sheet, notes: Iterable[str] = ()) -> str:
     """The notes follow as comments, from which to write a caption."""
 
-    def line(row: int, cells: list[str]) -> str:
+    def line(row: int, cells: Iterable[str]) -> str:
         texts = [printable(cell).translate(_ESCAPES) for cell in cells]
         marked = (
             rf"\textbf{{{text}}}" if (row, column) in sheet.strong else text
@@ -32,12 +32,7 @@ def latex_table(sheet: Sheet, notes: Iterable[str] = ()) -> str:
         return " & ".join(marked) + r" \\"
 
     columns = "".join("r" if at in sheet.figures else "l" for at in range(len(sheet.headers)))
-    rows = [line(row, list(cells)) for row, cells in enumerate(sheet.rows)]
-    lines = [
-        rf"\begin{{tabular}}{{{columns}}}",
-        r"\hline",
-        line(-1, list(sheet.headers)),
-        r"\hline",
-    ]
+    rows = [line(row, cells) for row, cells in enumerate(sheet.rows)]
+    top = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", line(-1, sheet.headers), r"\hline"]
     comments = [f"% {printable(note)}" for note in notes]
-    return "\n".join([*lines, *rows, r"\hline", r"\end{tabular}", *comments, ""])
+    return "\n".join([*top, *rows, r"\hline", r"\end{tabular}", *comments, ""])

@@ -3,7 +3,6 @@
 import re
 import shlex
 from collections.abc import Iterator, Mapping
-from functools import partial
 
 from genretui import __version__
 from genretui.core.artists import marked
@@ -25,18 +24,10 @@ def escape(text: str) -> str:
 
 def report_markdown(report: Report, figures: Mapping[str, str] | None = None) -> str:
     """`figures` has the links to any pictures, by name."""
-    pictures = partial(_pictures, figures or {})
-    sections = (
-        _summary,
-        pictures,
-        _models,
-        _misclassified,
-        _terms,
-        _artists,
-        _left_out,
-        _how_to_repeat,
-    )
-    return "\n\n".join(block for section in sections for block in section(report)) + "\n"
+    blocks = [*_summary(report), *_pictures(figures or {})]
+    for section in (_models, _misclassified, _terms, _artists, _left_out, _how_to_repeat):
+        blocks += section(report)
+    return "\n\n".join(blocks) + "\n"
 
 
 def neighbours_markdown(neighbourhood: Neighbourhood) -> str:
@@ -88,7 +79,7 @@ def _summary(report: Report) -> Iterator[str]:
         )
 
 
-def _pictures(links: Mapping[str, str], _report: Report) -> Iterator[str]:
+def _pictures(links: Mapping[str, str]) -> Iterator[str]:
     if links:
         yield "## Figures"
     for name, link in links.items():

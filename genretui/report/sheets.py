@@ -16,6 +16,7 @@ from genretui.core.results import (
     Working,
 )
 
+SIGNIFICANT = 0.05
 _NAMED_COLUMNS = 6  # With more genres, a matrix numbers its columns.
 _WORKED_GENRES = 8  # The likeliest. Only these have a column in the arithmetic.
 _MATRIX_GENRES = 60  # With more, it is a list of its cells.
@@ -95,7 +96,7 @@ def comparisons(evaluation: Evaluation) -> Sheet:
             f"{pair.only_first} to {pair.only_second}",
             p_value(pair.p_value),
             (pair.first if pair.only_first > pair.only_second else pair.second) + " is better"
-            if pair.p_value < 0.05
+            if pair.p_value < SIGNIFICANT
             else "too close to call",
         )
         for pair in evaluation.comparisons

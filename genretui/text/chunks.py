@@ -36,27 +36,14 @@ def count_chunks(texts: Iterable[str]) -> TermCounts:
     groups = groups_past(_GROUP_BYTES, map(_folded, texts), len)
     counted = [_count_group(group, number_of) for group in groups]
     keys, counts, row_sizes = map(np.concatenate, zip(*counted, strict=True))
-    distinct, columns = _numbered(keys)
+    distinct, columns = np.unique(keys, return_inverse=True)
 
     chunks = distinct.astype(_KEY).view("S8").astype(object)
     is_long = distinct % 256 == 0
     chunks[is_long] = np.array(list(number_of), dtype=object)[distinct[is_long] >> 8]
-    parts = counts, columns, np.append(0, row_sizes).cumsum(dtype=np.int32)
+    parts = counts, columns.astype(np.int32), np.append(0, row_sizes).cumsum(dtype=np.int32)
     matrix = csr_array(parts, shape=(len(row_sizes), len(chunks)))
     return TermCounts(list(map(bytes.decode, chunks)), matrix)
-
-
-def _numbered(keys: Keys) -> tuple[Keys, NDArray[np.int32]]:
-    """As `np.unique` with `return_inverse`, but by a hash table, in half the time."""
-    ordered = np.sort(keys)
-    distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(keys)]]
-    size = np.uint64(16 * len(distinct) + 1)
-    table = np.zeros(size, dtype=np.int32)
-    table[distinct % size] = np.arange(len(distinct))
-    numbers = table[keys % size]
-    collided = np.flatnonzero(distinct[numbers] != keys)
-    numbers[collided] = np.searchsorted(distinct, keys[collided])
-    return distinct, numbers
 
 
 def _folded(text: str) -> bytes:

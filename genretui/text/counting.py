@@ -29,10 +29,8 @@ class Counting:
 
     @classmethod
     def for_options(cls, options: TextOptions) -> Self:
-        dates, accents = (
-            options.numbers in ("drop", "fold"),
-            isinstance(options, AccentedTextOptions),
-        )
+        dates = options.numbers in ("drop", "fold")
+        accents = isinstance(options, AccentedTextOptions)
         return cls(options.word_ngrams, dates, accents, options.heading_weight)
 
     def tokens_of_chunk(self, chunk: str) -> Sequence[str]:

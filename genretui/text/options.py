@@ -49,7 +49,7 @@ class Rewriter:
         if options.word_ngrams > 1:
             yield "word n-grams", terms
         if options.char_ngrams:
-            yield "character n-grams", [run for term in terms for run in self._cut(term)]
+            yield "character n-grams", [run for term in terms for run in self._char_ngrams(term)]
 
     def _word_steps(self) -> Iterator[tuple[str, Callable[[str], str]]]:
         """Each maps a word to what replaces it, or to "" if it is dropped."""
@@ -63,16 +63,16 @@ class Rewriter:
         yield from _root_steps(options)
 
     def _replacements(self) -> Callable[[str], list[str]]:
-        word_for = cache(_in_turn(self._word_steps()))
+        word_for = cache(_chained(self._word_steps()))
 
         def replacements(term: str) -> list[str]:
             words = [word_for(token) for token in term.split(" ")]
-            return self._cut(" ".join(words)) if all(words) else []
+            return self._char_ngrams(" ".join(words)) if all(words) else []
 
         return replacements
 
-    def _cut(self, term: str) -> list[str]:
-        """A word's character n-grams, if they are asked for."""
+    def _char_ngrams(self, term: str) -> list[str]:
+        """Just the term, unless they are asked for."""
         length = self.options.char_ngrams
         if not length or " " in term or _stays_whole(term):
             return [term]
@@ -80,12 +80,9 @@ class Rewriter:
         return [padded[at : at + length] for at in range(max(1, len(padded) - length + 1))]
 
 
-def root_finder(options: TextOptions) -> Callable[[str], str]:
-    """The lemma, then its stem, as far as either is asked for."""
-    return _in_turn(_root_steps(options))
-
-
 def _root_steps(options: TextOptions) -> Iterator[tuple[str, Callable[[str], str]]]:
+    """The lemma, then its stem, as far as either is asked for."""
+
     def guarded(root_of: Callable[[str], str]) -> Callable[[str], str]:
         return lambda word: word if _stays_whole(word) else root_of(word) or word
 
@@ -105,7 +102,7 @@ def _stays_whole(word: str) -> bool:
     return word.startswith("<") or len(word) > LONGEST_WORD
 
 
-def _in_turn(named_steps: Iterable[tuple[str, Callable[[str], str]]]) -> Callable[[str], str]:
+def _chained(named_steps: Iterable[tuple[str, Callable[[str], str]]]) -> Callable[[str], str]:
     steps = [step for _, step in named_steps]
     return lambda word: reduce(lambda left, step: left and step(left), steps, word)
 
@@ -121,7 +118,7 @@ def genre_words(genres: Iterable[str], terms: Collection[str], options: TextOpti
     """The tokens that spell out a genre: `hip`, `hop`, `hiphop`, and any with the same root."""
     words = {word for genre in genres for word in tokens(f"{genre} {genre_key(genre)}")}
     if options.stem or options.lemmas:
-        root_of = root_finder(options)
+        root_of = _chained(_root_steps(options))
         roots = set(map(root_of, words))
         words.update(term for term in terms if " " not in term and root_of(term) in roots)
     return words
@@ -129,7 +126,7 @@ def genre_words(genres: Iterable[str], terms: Collection[str], options: TextOpti
 
 def without_names(counted: TermCounts, names: Sequence[str], options: TextOptions) -> TermCounts:
     """Each row without the terms that hold a word of its own name, or one with the same root."""
-    root_of = cache(root_finder(options))
+    root_of = cache(_chained(_root_steps(options)))
     roots = [set(map(root_of, tokens(name))) for name in names]
     number_of = {root: number for number, root in enumerate(set().union(*roots))}
     words = np.full((len(counted.terms), options.word_ngrams), -1)

@@ -25,7 +25,8 @@ from genretui.ui.screen import MainScreen
 from genretui.ui.state.artists import ArtistList
 from genretui.ui.state.crawler import Crawler
 from genretui.ui.state.editor import Editor
-from genretui.ui.state.models import Evaluator, Models
+from genretui.ui.state.evaluator import Evaluator
+from genretui.ui.state.models import Models
 from genretui.ui.state.neighbours import NeighbourService
 from genretui.ui.state.preferences import Preferences
 from genretui.ui.theme import DARK, LIGHT, THEMES, Palette

@@ -1,5 +1,7 @@
 """Key bindings, from which the key bar, the help, the palette and docs/keys.md are all made."""
 
+from collections.abc import Sequence
+
 from textual.binding import Binding, BindingType
 from textual.keys import format_key
 
@@ -20,6 +22,11 @@ def key_name(name: str) -> str:
 
 def key_names(binding: Binding) -> list[str]:
     return [key_name(name) for name in binding.key.split(",")]
+
+
+def cycled(choices: Sequence[str], current: str, steps: int = 1) -> str:
+    """For a key that goes round some choices. One that is not among them leads to the first."""
+    return choices[(choices.index(current) + steps) % len(choices) if current in choices else 0]
 
 
 def declared(owner: type) -> list[Binding]:

@@ -16,7 +16,7 @@ from textual.widgets import Input, Static, Tab, Tabs
 
 from genretui.actions import edits
 from genretui.ui.dialogs import accepting, crawling, editing, options
-from genretui.ui.keys import Bindings, key
+from genretui.ui.keys import Bindings, cycled, key
 from genretui.ui.panes.artists import ArtistsPane
 from genretui.ui.panes.crawl import CrawlPane
 from genretui.ui.panes.evaluation import EvaluationPane
@@ -50,6 +50,7 @@ PANES: tuple[type[Pane], ...] = (
 )
 """In the order of their numbers. The first of each `Place` is shown at the start."""
 _NAMES = [pane.NAME for pane in PANES]
+_NUMBER_KEYS = dict(zip(_NAMES, "1234567890", strict=False))
 _WITHOUT_ARTISTS = {"add", "import_path", "undo", "redo", "options", "crawl_options"}
 _FOUR_PANES = 110, 30
 _TWO_PANES = 60
@@ -64,7 +65,7 @@ GLOBAL_KEYS = {
             "escape", "back_out", "Leave zoom, clear the marks or the filter, or return to the list"
         ),
         key("backspace", "walk_back", "Back to the previous artist"),
-        *(key(str(n), f"show({name!r})", f"Go to {name}") for n, name in enumerate(_NAMES, 1)),
+        *(key(number, f"show({name!r})", f"Go to {name}") for name, number in _NUMBER_KEYS.items()),
         key("tab", "turn_pane(1)", "The next pane"),
         key("shift+tab", "turn_pane(-1)", "The pane before"),
     ],
@@ -141,10 +142,8 @@ class MainScreen(Screen[None]):
         self._before_filter = self.app.artists.current
         self._filter = FilterLine(placeholder="name or genre", compact=True, select_on_focus=False)
         self._filter.cursor_blink = False
-        self._filter_bar, self._footer = (
-            Horizontal(Static("/"), self._filter, id="filter"),
-            KeyFooter(),
-        )
+        self._filter_bar = Horizontal(Static("/"), self._filter, id="filter")
+        self._footer = KeyFooter()
 
     def compose(self) -> ComposeResult:
         yield Palette()
@@ -176,7 +175,7 @@ class MainScreen(Screen[None]):
     def _tab_label(self, name: str) -> Content:
         roomy = self.app.size.width >= _FOUR_PANES[0]
         title = f"{name}  " if roomy else name.replace("Evaluation", "Eval")
-        return Content.assemble((f"{_NAMES.index(name) + 1} ", "$accent"), title)
+        return Content.assemble((f"{_NUMBER_KEYS.get(name, '')} ", "$accent"), title)
 
     def on_resize(self) -> None:
         for tab in self.query(Tab):
@@ -261,7 +260,7 @@ class MainScreen(Screen[None]):
         self._show_filter(False)
 
     def action_turn_pane(self, steps: int) -> None:
-        self.action_show(_NAMES[(_NAMES.index(self._focused.NAME) + steps) % len(_NAMES)])
+        self.action_show(cycled(_NAMES, self._focused.NAME, steps))
 
     def show_zoomed(self, name: str) -> None:
         self._zoomed = True
@@ -335,8 +334,7 @@ class MainScreen(Screen[None]):
         self.app.push_screen(options.CrawlOptions())
 
     def action_settle(self) -> None:
-        app = self.app
-        crawling.Questions(app, app.crawler, app.editor, app.artists).ask_next()
+        crawling.Questions(self.app).ask_next()
 
     def action_evaluate(self) -> None:
         if self.app.evaluator.running:

@@ -18,7 +18,7 @@ _POLL_SECONDS = 0.05
 
 
 class OrderlyApp(App[_Result]):
-    """Hands on each key only when the one before it has had its effect."""
+    """Dispatches each key only when the one before it has had its effect."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -32,10 +32,10 @@ class OrderlyApp(App[_Result]):
             return
         if self._typed is None:
             self._typed = asyncio.Queue()
-            self.run_worker(self._hand_on(self._typed), group="keys")
+            self.run_worker(self._dispatch_keys(self._typed), group="keys")
         self._typed.put_nowait(event)
 
-    async def _hand_on(self, typed: asyncio.Queue[events.Key | events.Paste]) -> None:
+    async def _dispatch_keys(self, typed: asyncio.Queue[events.Key | events.Paste]) -> None:
         await self.takes_keys.wait()
         while True:
             event = await typed.get()

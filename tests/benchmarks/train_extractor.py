@@ -31,7 +31,7 @@ def held_out_lines(folder, scorers):
     for file, labels in sets.labels_of(folder).items():
         scorer = scorers[fold_of(site_of(labels["url"] or file), len(scorers))]
         page = (folder / file).read_bytes(), "text/html"
-        [found] = extract_with(partial(choose, scorer=scorer), [page], fold_menus=True)
+        [found] = extract_with(partial(choose, scorer=scorer), [page], collapse_menus=True)
         yield json.dumps({"file": file, "text": found.text})
 
 

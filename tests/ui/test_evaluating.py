@@ -1,6 +1,6 @@
 from genretui import api
 from genretui.core.settings import Settings, TextOptions
-from genretui.ui.state import models
+from genretui.ui.state import evaluator
 from genretui.ui.state.preferences import Preferences
 from tests.helpers import make_library, run_json, topical_rows
 from tests.ui.user import NARROW, using
@@ -88,7 +88,7 @@ async def test_the_runs_that_were_tried_can_be_listed_copied_and_restored(band):
 
 
 async def test_a_slow_result_says_that_it_is_out_of_date_and_waits(band, monkeypatch):
-    monkeypatch.setattr(models, "SLOW_SECONDS", 0)
+    monkeypatch.setattr(evaluator, "SLOW_SECONDS", 0)
     async with using(band, model="knn7") as user:
         await user.sees("knn7 85.7%")
         with api.Library(band) as library:

@@ -5,12 +5,12 @@ from itertools import chain, count, repeat
 
 import numpy as np
 
-from genretui.extract import outline as gaps
 from genretui.extract.document import ParsedPage
 from genretui.extract.learned import characters as kind
 from genretui.extract.learned.characters import Array, Lines
+from genretui.extract.outline import BOX, CONTROL, DIVIDER, LINE_BREAK, PICTURE
 
-_GAPS = np.array([[gaps.LINE_BREAK, gaps.BOX, gaps.DIVIDER, gaps.PICTURE, gaps.CONTROL]]).T
+_GAPS = np.array([[LINE_BREAK, BOX, DIVIDER, PICTURE, CONTROL]]).T
 _FIRST_KINDS = np.array([[kind.DIGIT, kind.QUOTE, kind.BRACKET, kind.SYMBOL]]).T
 _LAST_KINDS = np.arange(kind.DIGIT, kind.MARK)[:, None]
 _LABEL_SIZE = 40  # Text up to this size may be a label; only the excess counts as prose.

@@ -1,7 +1,7 @@
 """What a crawl asks the user: a contact, which musician a name means, and names that may be one."""
 
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING
 
 from textual.app import App
 
@@ -16,6 +16,9 @@ from genretui.ui.state.crawler import Crawler
 from genretui.ui.state.editor import Editor
 from genretui.ui.widgets.text import short_url
 
+if TYPE_CHECKING:
+    from genretui.ui.app import GenreApp
+
 
 def contact_form(save: Submit) -> Form:
     hint = "An e-mail address or a URL. O changes it later; esc cancels the crawl."
@@ -26,11 +29,8 @@ def contact_form(save: Submit) -> Form:
 class Questions:
     """One after another, starting with any about the current artist."""
 
-    def __init__(
-        self, app: App[Any], crawler: Crawler, editor: Editor, artists: ArtistList
-    ) -> None:
-        self._app = app
-        self._crawler, self._editor, self._artists = crawler, editor, artists
+    def __init__(self, app: "GenreApp") -> None:
+        self._app, crawler, artists = app, app.crawler, app.artists
         first = crawler.question_about.get(artists.current.name) if artists.current else None
         self._waiting = sorted(crawler.questions, key=lambda question: question is not first)
         self._settled: list[str] = []
@@ -45,7 +45,7 @@ class Questions:
             )
             self._app.push_screen(ask)
         elif self._settled:
-            self._crawler.start(self._settled)
+            self._app.crawler.start(self._settled)
 
     def _which(self, question: Ambiguity) -> Menu:
         name = question.artist
@@ -57,7 +57,7 @@ class Questions:
         return Menu(f"Which {name}?", f"Several musicians are called {name}.", [*items, skip])
 
     def _settle(self, name: str, url: str) -> None:
-        self._editor.apply(lambda library: edits.give_url(library, name, url))
+        self._app.editor.apply(lambda library: edits.give_url(library, name, url))
         self._settled.append(name)
         self.ask_next()
 
@@ -68,5 +68,5 @@ class Questions:
 
     def _keep(self, group: DuplicateArtists, name: str) -> None:
         others = [other for other in group.artists if other != name]
-        merge_artists(self._editor, self._artists, others, name)
+        merge_artists(self._app.editor, self._app.artists, others, name)
         self.ask_next()

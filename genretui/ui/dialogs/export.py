@@ -147,7 +147,7 @@ class Export(Form):
                 raise GenretuiError(f"Nothing was exported. {error}") from error
             app.notify(f"Wrote {path}.")
 
-        app.editor.see_through(f"writing {path}", work)
+        app.editor.track(f"writing {path}", work)
         self.dismiss()
 
 

@@ -17,7 +17,7 @@ from genretui.core.errors import GenretuiError, InputError
 from genretui.core.files import check_output
 from genretui.core.names import printable, search_key
 from genretui.ui.dialogs.dialog import Confirmation, Dialog
-from genretui.ui.keys import Bindings, key
+from genretui.ui.keys import Bindings, cycled, key
 from genretui.ui.state.tasks import spawn
 from genretui.ui.widgets.text import hint, line, span
 
@@ -110,7 +110,7 @@ class Chooser(Select[str], inherit_bindings=False):
             self.value = value
 
     def action_turn(self, steps: int) -> None:
-        self.value = self._values[(self._values.index(self.typed) + steps) % len(self._values)]
+        self.value = cycled(self._values, self.typed, steps)
 
 
 class Form(Dialog):

@@ -11,6 +11,7 @@ from genretui.core.options import Option
 from genretui.core.settings import (
     DEFAULT_MODELS,
     LINEAR_MODELS,
+    MODEL_KINDS,
     CrawlSettings,
     Settings,
     TextOptions,
@@ -24,7 +25,7 @@ from genretui.ui.workers.jobs import training_defaults, try_settings
 
 MODELS = Option(
     "Models",
-    "Any of knnK, nb, auto, perceptron, softmax and sigmoid.",
+    f"Any of knnK, {', '.join(name for name in MODEL_KINDS if name != 'knn')}.",
     ", ".join(DEFAULT_MODELS),
     name="models",
 )

@@ -16,7 +16,7 @@ from genretui.core.urls import checked_url
 from genretui.core.wording import counted
 from genretui.report.blocks import MEASURES_HEADER, LengthHistogram, measures_of
 from genretui.ui.dialogs.dialog import Viewer
-from genretui.ui.keys import Bindings, key
+from genretui.ui.keys import Bindings, cycled, key
 from genretui.ui.state.tasks import spawn
 from genretui.ui.widgets.text import (
     hint,
@@ -120,7 +120,7 @@ class PageView(Viewer):
         return "".join(f"{printable(each)}\n" for each in kept.splitlines())
 
     def action_turn_method(self, steps: int) -> None:
-        self._method = METHODS[(METHODS.index(self._method) + steps) % len(METHODS)]
+        self._method = cycled(METHODS, self._method, steps)
         self.on_mount()
 
     def action_toggle_dropped(self) -> None:

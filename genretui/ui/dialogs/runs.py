@@ -10,7 +10,7 @@ from genretui.core.settings import Settings
 from genretui.report.sheets import figure
 from genretui.ui.dialogs.dialog import Dialog
 from genretui.ui.keys import Bindings, key
-from genretui.ui.state.models import Score, in_words, typed_options
+from genretui.ui.state.evaluator import Score, in_words, typed_options
 from genretui.ui.widgets.table import Table
 from genretui.ui.widgets.text import line, span
 

@@ -32,7 +32,7 @@ class Training(OptionsForm):
             Field("file", "Save to", "", "nowhere", "For classify --model-file.", complete=paths),
         ]
         super().__init__("Train a linear model", fields, self._start, large=True)
-        self._chart = LossChart()
+        self._chart = LiveCurve()
 
     def content(self) -> Iterable[Widget]:
         yield from super().content()
@@ -78,7 +78,7 @@ class Training(OptionsForm):
         return None
 
 
-class LossChart(Canvas):
+class LiveCurve(Canvas):
     def __init__(self) -> None:
         super().__init__()
         self.losses: list[float] = []

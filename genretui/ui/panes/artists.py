@@ -9,7 +9,7 @@ from textual.signal import Signal
 from genretui.core.artists import Artist
 from genretui.report.sheets import percent
 from genretui.ui.dialogs import editing
-from genretui.ui.keys import Bindings, key
+from genretui.ui.keys import Bindings, cycled, key
 from genretui.ui.panes.pane import ListPane, Place
 from genretui.ui.state.artists import KINDS, ORDERS, Filter
 from genretui.ui.widgets.genres import label_text
@@ -128,10 +128,10 @@ class ArtistsPane(ListPane):
 
     def action_next_kind(self) -> None:
         wanted = self.artists.filter
-        self.artists.set_filter(Filter(wanted.query, _after(wanted.kind, ("", *KINDS))))
+        self.artists.set_filter(Filter(wanted.query, cycled(("", *KINDS), wanted.kind)))
 
     def action_next_order(self) -> None:
-        self.artists.set_order(_after(self.artists.order, ORDERS))
+        self.artists.set_order(cycled(ORDERS, self.artists.order))
 
     def action_mark(self) -> None:
         self.artists.toggle_marks(self.artists.listed[self.cursor : self.cursor + 1])
@@ -147,7 +147,3 @@ class ArtistsPane(ListPane):
     def action_remove(self) -> None:
         if self.count() and (artist := self.artists.current):
             self.app.push_screen(editing.remove_artist(self.app.editor, artist))
-
-
-def _after(current: str, choices: tuple[str, ...]) -> str:
-    return choices[(choices.index(current) + 1) % len(choices) if current in choices else 0]

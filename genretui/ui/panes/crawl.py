@@ -9,7 +9,7 @@ from textual.signal import Signal
 from genretui.core.artists import Artist
 from genretui.core.crawling import Visit
 from genretui.core.pages import Outcome
-from genretui.ui.keys import Bindings, key
+from genretui.ui.keys import Bindings, cycled, key
 from genretui.ui.panes.pane import ListPane, Place
 from genretui.ui.state.crawler import Phase
 from genretui.ui.widgets.text import (
@@ -170,7 +170,7 @@ class CrawlPane(ListPane):
             self.go_to("Pages", entry.name if isinstance(entry, Artist) else entry.artist)
 
     def action_next_view(self) -> None:
-        self._view = _VIEWS[(_VIEWS.index(self._view) + 1) % len(_VIEWS)]
+        self._view = cycled(_VIEWS, self._view)
         self.cursor, self._tailing = 0, True
         self.invalidate()
 

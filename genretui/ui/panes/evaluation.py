@@ -9,15 +9,13 @@ from textual.signal import Signal
 from textual.widgets import DataTable, Static
 
 from genretui.report import sentences
-from genretui.report.sheets import figure, percent
+from genretui.report.sheets import SIGNIFICANT, figure, p_value, percent
 from genretui.ui.keys import Bindings, key
-from genretui.ui.panes.matrix import Matrix
+from genretui.ui.widgets.matrix import Matrix
 from genretui.ui.panes.pane import Pane
-from genretui.ui.state.models import in_words
+from genretui.ui.state.evaluator import in_words
 from genretui.ui.widgets.table import Table
 from genretui.ui.widgets.text import bar, cell, hint, line, span
-
-_SIGNIFICANT = 0.05
 
 
 class EvaluationPane(Pane):
@@ -112,8 +110,7 @@ class EvaluationPane(Pane):
         """McNemar's test against the chosen model."""
         for test in self._evaluator.evaluation.comparisons if self._evaluator.evaluation else ():
             if {test.first, test.second} == {model, self._models.chosen}:
-                p = "<0.001" if test.p_value < 0.001 else f"{test.p_value:.3f}"
-                return span(p, "" if test.p_value < _SIGNIFICANT else "muted")
+                return span(p_value(test.p_value), "" if test.p_value < SIGNIFICANT else "muted")
         return Text()
 
     def on_data_table_row_highlighted(self, event: DataTable.RowHighlighted) -> None:

@@ -41,7 +41,7 @@ class TagsPane(ListPane):
         self._typed: Values = {}
         self._settings = TagSettings()
         self._collection: bytes | None = None
-        self._shown: tagging.Shown | None = None
+        self._shown: tagging.PreviewTable | None = None
         self._doing = ""
         """What must finish before the preview can be written, in words."""
         self._outdated = False
@@ -112,7 +112,7 @@ class TagsPane(ListPane):
             raise
         self._say("")
 
-    async def _preview(self, crawled: int | None) -> tagging.Shown:
+    async def _preview(self, crawled: int | None) -> tagging.PreviewTable:
         collection, settings = self._collection, self._settings
         assert collection
         self._shown = await self._worker.run(

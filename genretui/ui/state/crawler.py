@@ -145,7 +145,7 @@ class Crawler:
 
     async def _find_questions(self) -> None:
         try:
-            questions, notes, self.read_as = await self._editor.worker.run(jobs.left_open)
+            questions, notes, self.read_as = await self._editor.worker.run(jobs.open_questions)
         except GenretuiError:
             return  # The crawl, or reading the library, reports the same fault.
         if (questions, notes) != (self.questions, self.note_about):

@@ -73,14 +73,14 @@ class Editor:
             if then:
                 then()
 
-        self.see_through(doing, work)
+        self.track(doing, work)
 
     async def edits_made(self) -> None:
         """Wait for those asked for so far."""
         async with self._turn:
             pass
 
-    def see_through(self, doing: str, work: Callable[[], Awaitable[None]]) -> None:
+    def track(self, doing: str, work: Callable[[], Awaitable[None]]) -> None:
         """Run work that quitting waits for."""
 
         async def tracked() -> None:

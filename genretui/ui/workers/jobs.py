@@ -18,10 +18,9 @@ def classify_unlabelled(
 ) -> list[Classification]:
     """Without each genre's score: thousands of answers must unpickle between two keys."""
     analysis = context.analysis(settings, fresh=True)
-    names = [each.artist for each in analysis.snapshot.documents if not each.genres]
-    return (
-        [replace(answer, scores={}) for answer in analysis.classify(names, model)] if names else []
-    )
+    has_unlabelled = any(not each.genres for each in analysis.snapshot.documents)
+    answers = analysis.classify(model=model) if has_unlabelled else []
+    return [replace(answer, scores={}) for answer in answers]
 
 
 def evaluate(context: WorkerContext, settings: Settings, models: Sequence[str]) -> Evaluation:
@@ -120,7 +119,7 @@ def needs_contact(context: WorkerContext, settings: CrawlSettings, artists: Sequ
     return crawler.needs_contact(context.library, settings, artists)
 
 
-def left_open(
+def open_questions(
     context: WorkerContext,
 ) -> tuple[list[Ambiguity | DuplicateArtists], dict[str, str], set[str]]:
     """The crawls' questions, their notes by artist, and the names that were read as another."""

@@ -13,7 +13,7 @@ _NAMED = 1000
 
 
 @dataclass(frozen=True)
-class Shown:
+class PreviewTable:
     groups: Sequence[ChangeGroup]
     summary: Sequence[str]
     skipped: Sequence[tuple[str, str]]
@@ -37,14 +37,14 @@ def read(context: WorkerContext, folder: Path) -> bytes:
 
 def preview(
     context: WorkerContext, collection: bytes, settings: TagSettings, crawled: int | None
-) -> Shown:
+) -> PreviewTable:
     """`crawled` is None where no crawl is to follow."""
     from genretui.actions.tagging import preview as previews
 
     crawled = previews.CRAWLS if crawled is None else crawled
     found = previews.preview(context.library, pickle.loads(collection), settings, crawled)
     changes = found.changes
-    return Shown(
+    return PreviewTable(
         grouped(changes),
         summary_of(changes, written=False),
         [(c.track.path, c.reason) for c in changes if c.action is Action.SKIP][:_NAMED],

@@ -33,7 +33,7 @@ def read_examples(folder):
     gold = json.loads((folder / "gold.json").read_text(encoding="utf-8"))
     random = np.random.default_rng(0)
     for file, labels in gold.items():
-        page = parse(decode((folder / file).read_bytes(), "text/html"), fold_menus=True)
+        page = parse(decode((folder / file).read_bytes(), "text/html"), collapse_menus=True)
         texts = page.outline.texts
         if len(texts) < 2:
             continue

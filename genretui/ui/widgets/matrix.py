@@ -100,11 +100,8 @@ class Matrix(Listing):
 
     def row(self, index: int, width: int) -> list[Text]:
         assert self.result
-        columns, genre, score = (
-            self._columns,
-            self.result.genres[index],
-            self.result.per_genre[index],
-        )
+        columns, score = self._columns, self.result.per_genre[index]
+        genre = score.genre
         number = f"{index + 1:>{len(str(self.count()))}} " if columns.numbered else ""
         name = cell(genre, columns.label_width - len(number) - 1, genre_style(self._artists, genre))
         if self.has_focus and index == self.cursor:
@@ -145,10 +142,8 @@ class Matrix(Listing):
         return [*cautions, fitted(self._under_cursor(result) if self.has_focus else keys, width)]
 
     def _under_cursor(self, result: ModelResult) -> Text:
-        score, text = (
-            result.per_genre[self.cursor],
-            genres_text(self._artists, [result.genres[self.cursor]]),
-        )
+        score = result.per_genre[self.cursor]
+        text = genres_text(self._artists, [score.genre])
         if result.confusion:
             text += line(" predicted as ", genres_text(self._artists, [result.genres[self.column]]))
             text.append(f": {result.confusion[self.cursor][self.column]:,} of {score.artists:,}.")
