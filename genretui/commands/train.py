@@ -146,7 +146,9 @@ def _draw(runs: "dict[str, SavedModel]") -> None:
         if held_out := run.held_out_losses:
             cells += f"{min(held_out):.4f}", f"{held_out.index(min(held_out)):,}"
         figures.add_row(*cells)
-    chart = LossChart([TrainingRun(name, run.losses, run.held_out_losses) for name, run in runs.items()])
+    chart = LossChart(
+        [TrainingRun(name, run.losses, run.held_out_losses) for name, run in runs.items()]
+    )
     show(Constrain(chart, 80), "", figures, "")
 
 

@@ -42,7 +42,9 @@ def extract_many(pages: Sequence[Saved], method: str = "auto") -> list[Extractio
         ]
 
 
-def extract_with(choose: Chooser, pages: Sequence[Saved], *, collapse_menus: bool) -> list[Extraction]:
+def extract_with(
+    choose: Chooser, pages: Sequence[Saved], *, collapse_menus: bool
+) -> list[Extraction]:
     read = [_read(*page, collapse_menus=collapse_menus) for page in pages]
     parsed = [page for page in read if isinstance(page, ParsedPage)]
     extracted = map(_from_html, parsed, choose(parsed))

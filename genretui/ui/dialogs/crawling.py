@@ -3,17 +3,12 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from textual.app import App
-
 from genretui.actions import edits
 from genretui.actions.crawling import contact
 from genretui.core.crawling import Ambiguity, DuplicateArtists
 from genretui.ui.dialogs.dialog import Item, Menu
 from genretui.ui.dialogs.editing import merge_artists
 from genretui.ui.dialogs.form import Field, Form, Submit
-from genretui.ui.state.artists import ArtistList
-from genretui.ui.state.crawler import Crawler
-from genretui.ui.state.editor import Editor
 from genretui.ui.widgets.text import short_url
 
 if TYPE_CHECKING:

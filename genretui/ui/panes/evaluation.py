@@ -11,9 +11,9 @@ from textual.widgets import DataTable, Static
 from genretui.report import sentences
 from genretui.report.sheets import SIGNIFICANT, figure, p_value, percent
 from genretui.ui.keys import Bindings, key
-from genretui.ui.widgets.matrix import Matrix
 from genretui.ui.panes.pane import Pane
 from genretui.ui.state.evaluator import in_words
+from genretui.ui.widgets.matrix import Matrix
 from genretui.ui.widgets.table import Table
 from genretui.ui.widgets.text import bar, cell, hint, line, span
 

@@ -1,9 +1,8 @@
 """The evaluation of every model, which starts again when the library or the options change."""
 
 import asyncio
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual.app import App
 from textual.signal import Signal
@@ -11,15 +10,12 @@ from textual.signal import Signal
 from genretui.core.errors import GenretuiError, NotEnoughDataError
 from genretui.core.progress import Progress
 from genretui.core.results import Evaluation, ModelResult
-from genretui.core.settings import Settings, checked_models, voters_of
+from genretui.core.settings import Settings
 from genretui.report.sheets import figure, percent
 from genretui.ui.state.artists import ArtistList
-from genretui.ui.state.preferences import Preferences
-from genretui.ui.state.tasks import Throttle
-from genretui.ui.workers.jobs import classify_unlabelled, evaluate
-from genretui.ui.workers.worker import Result, WorkerPool
-
 from genretui.ui.state.models import Models
+from genretui.ui.state.tasks import Throttle
+from genretui.ui.workers.jobs import evaluate
 
 SLOW_SECONDS = 10
 """After an evaluation longer than this, the next waits to be asked for."""

@@ -7,22 +7,18 @@ first, and the evaluation starts again behind them.
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from textual.app import App
 from textual.signal import Signal
 
-from genretui.core.errors import GenretuiError, NotEnoughDataError
-from genretui.core.progress import Progress
-from genretui.core.results import Evaluation, ModelResult
+from genretui.core.errors import GenretuiError
 from genretui.core.settings import Settings, checked_models, voters_of
-from genretui.report.sheets import figure, percent
 from genretui.ui.keys import cycled
 from genretui.ui.state.artists import ArtistList
 from genretui.ui.state.preferences import Preferences
 from genretui.ui.state.tasks import Throttle
-from genretui.ui.workers.jobs import classify_unlabelled, evaluate
+from genretui.ui.workers.jobs import classify_unlabelled
 from genretui.ui.workers.worker import Result, WorkerPool
 
 if TYPE_CHECKING:
@@ -114,5 +110,3 @@ class Models:
             self.predictions += 1
             self._artists.show_answers({x.artist: x for x in answers}, self._artists.held_out)
             self.changed.publish(None)
-
-
