@@ -1,6 +1,8 @@
 """Gathering all that the markdown report shows."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -8,10 +10,11 @@ from genretui.analysis.analysis import Analysis
 from genretui.analysis.evaluation import result_of, validate_all
 from genretui.core.artists import Artist
 from genretui.core.errors import NotEnoughDataError
-from genretui.core.results import Evaluation, ModelResult, Neighbour, Report
+from genretui.core.results import Classification, Evaluation, ModelResult, Neighbour, Report
 from genretui.core.settings import checked_models, voters_of
 
 _NEIGHBOURS_SHOWN = 3
+_SCORES_KEPT = 50  # An artist's best. With a thousand genres, all would take hundreds of megabytes.
 
 
 def build_report(
@@ -34,8 +37,15 @@ def build_report(
         nearest=_neighbours_of_misclassified(analysis, evaluation),
         telling_terms=analysis.telling_terms(),
         artists=tuple(Artist(d.artist, d.genres, d.accepted, len(d.page_keys)) for d in documents),
-        unlabelled={model: tuple(analysis.classify(unlabelled, model)) for model in models},
+        unlabelled={model: _answers(analysis, unlabelled, model) for model in models},
         notice=notice,
+    )
+
+
+def _answers(analysis: Analysis, names: Sequence[str], model: str) -> tuple[Classification, ...]:
+    return tuple(
+        replace(answer, scores=dict(islice(answer.scores.items(), _SCORES_KEPT)))
+        for answer in analysis.classify(names, model)
     )
 
 
