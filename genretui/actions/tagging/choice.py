@@ -22,7 +22,11 @@ NO_ANSWER = "its pages tell no genre"
 NO_ARTIST = "credits no artist"
 NAMESAKE = "its MusicBrainz id is a namesake's"
 NOT_LISTED = "none of the listed genres fits"
-_SOURCES = {"labels": "like your other artists", "built-in": "its pages", "stated": "stated"}
+_SOURCES = {
+    "labels": "like your other artists",
+    "built-in": "its pages",
+    "stated": "a source states it",
+}
 
 
 class _Offer(NamedTuple):

@@ -14,7 +14,7 @@ from genretui.ui.widgets.table import Choices
 from genretui.ui.widgets.text import line
 
 _WAYS = (
-    ("d", "Watch the demo", "80 artists on a small built-in site. Offline, in ten seconds."),
+    ("d", "Watch the demo", "85 artists on a small built-in site. Offline, in ten seconds."),
     ("m", "Tag my music", "Find genres for a folder of audio files, and preview them."),
     ("s", "Crawl the 80 starter artists", "From the real web, politely. Takes some minutes."),
     ("i", "Import a file or folder", "A list, spreadsheet or playlist export, or saved pages."),
