@@ -83,7 +83,7 @@ def scored(
 ) -> ModelResult:
     """The figures of some answers, whose columns `genres` hold all of the documents' labels."""
     labels, memberships = encode_labels(
-        [d.genres if settings.multi_label else d.genres[:1] for d in documents], genres
+        [settings.learnt_genres(d.genres) for d in documents], genres
     )
     measured = metrics.measure(memberships, answers.chosen)
     right, total = int(measured.correct.sum()), len(documents)

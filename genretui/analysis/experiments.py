@@ -190,26 +190,22 @@ def _with_few_labels(analysis: "Analysis", models: Sequence[str], most: int) -> 
     for row in tested:
         documents[row] = replace(documents[row], genres=())
     training, truth = analysis.variant(documents=documents), [snapshot.documents[r] for r in tested]
-    return [
-        _scored(
-            training, model, "the other artists", truth, training.runner(model).test_rows(tested)
-        )
-        for model in models
-    ]
+    answers = {model: training.runner(model).test_rows(tested) for model in models}
+    return [_scored(training, name, "the other artists", truth, answers[name]) for name in models]
 
 
 def _scored(
     training: "Analysis", model: str, protocol: str, documents: Sequence[Document], answers: Answers
 ) -> ModelResult:
     """A test may hold genres that were not learnt. They count, and are always missed."""
-    learnt, most = training.dataset.genres, None if training.settings.multi_label else 1
-    genres = sorted_genres(chain(learnt, *(document.genres[:most] for document in documents)))
+    learnt, settings = training.dataset.genres, training.settings
+    genres = sorted_genres(chain(learnt, *(settings.learnt_genres(d.genres) for d in documents)))
     is_learnt = np.isin(genres, learnt)
     scores = np.zeros((len(documents), len(genres)))
     chosen = np.zeros(scores.shape, dtype=bool)
     scores[:, is_learnt], chosen[:, is_learnt] = answers.scores, answers.chosen
     widened = Answers(scores, chosen, answers.cautions)
-    return evaluation.scored(model, protocol, documents, genres, widened, training.settings)
+    return evaluation.scored(model, protocol, documents, genres, widened, settings)
 
 
 def _outcome(*results: ModelResult) -> _Outcome:

@@ -184,7 +184,7 @@ class ModelRunner:
         """With the user's genres, and whether it agrees with them."""
         if not (genres := self.snapshot.documents[row].genres):
             return answer
-        truth = genres if self.snapshot.settings.multi_label else genres[:1]
+        truth = self.snapshot.settings.learnt_genres(genres)
         return replace(answer, genres=genres, correct=set(answer.predicted) == set(truth))
 
     def _refuse(self, genres: Sequence[str] | None) -> None:

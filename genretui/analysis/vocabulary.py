@@ -40,9 +40,7 @@ def prepare(
 
     `rewritten` stands in for `Rewriter.apply`, where the caller may have its result already.
     """
-    options = settings.text
-    if not settings.multi_label:
-        genres = [own[:1] for own in genres]
+    options, genres = settings.text, list(map(settings.learnt_genres, genres))
     labelled = np.flatnonzero([bool(own) for own in genres])
     basis = labelled if len(labelled) else np.arange(len(names))
 

@@ -266,6 +266,10 @@ class Settings(Options):
         Option("Stated genres", "Let auto use the genres that sources state in an evaluation."),
     ] = False
 
+    def learnt_genres(self, genres: Sequence[str]) -> Sequence[str]:
+        """Those of an artist's genres that models learn, and are scored on."""
+        return genres if self.multi_label else genres[:1]
+
     def for_repeats(self, repeats: int) -> "Settings":
         """Leave-one-out leaves nothing to chance, so by default repeats use ten folds."""
         return self.updated({"folds": 10}) if repeats > 1 and self.folds is None else self

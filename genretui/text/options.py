@@ -19,7 +19,7 @@ from genretui.text.tokens import DATE_TOKEN, LONGEST_WORD, mark_dates, number_cl
 
 @dataclass(frozen=True)
 class Rewriter:
-    """Turns counted tokens into a model's terms. It has no state but these two fields."""
+    """Turns counted tokens into a model's terms."""
 
     options: TextOptions
     unwanted: frozenset[str]

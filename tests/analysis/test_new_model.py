@@ -6,6 +6,7 @@ from pathlib import Path
 
 from genretui import api
 from genretui.core import settings
+from tests.analysis import test_honesty
 from tests.helpers import make_library, run, run_json, topical_rows
 
 MANUAL = Path(__file__).parents[2] / "docs" / "architecture.md"
@@ -27,3 +28,6 @@ def test_a_learner_and_a_line_in_the_registry_make_a_model(tmp_path, monkeypatch
     assert "### centroid" in run("export", "-", "--model", "centroid,nb").stdout
     _, genres, texts = zip(*rows, strict=True)
     assert api.Classifier("centroid").fit(texts, genres).predict([text]).tolist() == [genre]
+    test_honesty.test_an_artists_own_label_never_changes_its_prediction(
+        tmp_path, "centroid", 4, False
+    )

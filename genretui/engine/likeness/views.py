@@ -17,7 +17,7 @@ DIMENSIONS = 128
 TERMS = 100
 """How many of its heaviest terms an artist keeps."""
 
-_TOPICS_WEIGHT, _SOUND_WEIGHT, _STYLES_WEIGHT, _YEARS_WEIGHT = 1.0, 1.0, 0.4, 0.2
+_TOPICS_WEIGHT, _BUILT_IN_WEIGHT, _STYLES_WEIGHT, _YEARS_WEIGHT = 1.0, 1.0, 0.4, 0.2
 _LINKS_WEIGHT = 0.5  # Beside the words, in finding topics.
 _MOST_TOPICS = 96
 _TOPIC_SAMPLE = 6000  # Artists. More take longer, and give much the same topics.
@@ -53,7 +53,7 @@ def embed(vectors: csr_array, namings: csr_array, years: Singles, guesses: Guess
     described = hstack([vectors, _LINKS_WEIGHT * _links(namings)], format="csr")
     views = [
         (_TOPICS_WEIGHT, _topics(described)),
-        (_SOUND_WEIGHT, _centred(guesses.vectors, guesses.applies)),
+        (_BUILT_IN_WEIGHT, _centred(guesses.vectors, guesses.applies)),
         (_STYLES_WEIGHT, _centred(_styles(guesses), guesses.applies)),
         (_YEARS_WEIGHT, _centred(years, years.sum(axis=1) > 0)),
     ]
@@ -106,4 +106,5 @@ def year_profiles(counts: csr_array, terms: Sequence[str]) -> Singles:
     columns = [column for column, term in enumerate(terms) if _YEAR.fullmatch(term)]
     years = np.array([int(terms[column]) for column in columns])
     nearness: Floats = np.exp(-0.5 * np.square((years[:, None] - _ERAS) / _ERA_WIDTH))
-    return unit_rows((counts[:, columns] @ nearness).astype(np.float32))
+    profiles: Singles = (counts[:, columns] @ nearness).astype(np.float32)
+    return unit_rows(profiles)
