@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -69,6 +70,16 @@ def show(*renderables: "RenderableType") -> None:
 
 def say(message: str) -> None:
     click.echo(printable(message), err=True)
+
+
+def say_command(name: str, arguments: Sequence[str], *options: str, indent: int = 4) -> None:
+    """Ready to paste into a shell, for the library in use."""
+    root = click.get_current_context().find_root()
+    typed = root.get_parameter_source("library") is click.core.ParameterSource.COMMANDLINE
+    library = ["--library", str(root.params["library"])] if typed else []
+    dashed = any(argument.startswith("-") for argument in arguments)
+    rest = [*options, "--", *arguments] if dashed else [*arguments, *options]
+    say(" " * indent + shlex.join(["genretui", *library, *name.split(), *rest]))
 
 
 @contextmanager

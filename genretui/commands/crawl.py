@@ -1,6 +1,5 @@
 """`crawl`: fetch and find pages, with progress on a terminal and a closing summary."""
 
-import shlex
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ from typing import Any
 import click
 
 from genretui.actions.crawling import contact, crawler, questions
-from genretui.commands.common import json_option, open_library, print_json, say
+from genretui.commands.common import json_option, open_library, print_json, say, say_command
 from genretui.commands.flags import record_flags
 from genretui.core.crawling import KEPT_OLD, UNCHANGED, UPDATED, Ambiguity, CrawlProgress
 from genretui.core.errors import GenretuiError
@@ -86,16 +85,16 @@ def say_questions(library: Library, artists: Collection[str] = ()) -> None:
             say(f"“{other.artist}” was read as “{other.title}”.")
             if not any(other.artist in group.artists for group in duplicates):
                 say("If that is the same act, give it that name, and its answer can be used:")
-                say(f"    {_command('rename', [other.artist, other.title])}")
+                say_command("rename", [other.artist, other.title])
                 say("If that is another act, drop what was found, starting with:")
-                say(f"    {_command('pages', [other.artist], '--drop', other.url)}")
+                say_command("pages", [other.artist], "--drop", other.url)
     for group in duplicates:
         if any(map(is_meant, group.artists)):
             first, *others = group.artists
             say("")
             say(f"{' and '.join(f'“{x}”' for x in group.artists)} lead to {group.url}. To merge:")
             for name in others:
-                say(f"    {_command('merge', [name, first])}")
+                say_command("merge", [name, first])
     for ambiguity in questions.ambiguities(library):
         if is_meant(ambiguity.artist):
             say_choices(ambiguity)
@@ -106,7 +105,7 @@ def say_choices(ambiguity: Ambiguity) -> None:
     say(f"“{ambiguity.artist}” is ambiguous. Choose one of these musicians, then crawl again:")
     for choice in ambiguity.choices:
         say(f"  {choice.title}: {choice.description}")
-        say(f"    {_command('add', [ambiguity.artist], '--url', choice.url)}")
+        say_command("add", [ambiguity.artist], "--url", choice.url)
 
 
 def say_namesakes_of(library: Library, artist: str) -> None:
@@ -115,7 +114,7 @@ def say_namesakes_of(library: Library, artist: str) -> None:
             say("")
             say(f"“{note.artist}” was taken to be {note.url}. If you mean another, give its URL:")
             for url in note.others:
-                say(f"    {_command('add', [note.artist], '--url', url)}")
+                say_command("add", [note.artist], "--url", url)
 
 
 def _say_namesakes(artists: Sequence[str]) -> None:
@@ -178,16 +177,6 @@ def _ask_for_contact() -> str:
     say(contact.WHY)
     typed: str = click.prompt("Contact", value_proc=checked, err=True)
     return typed
-
-
-def _command(name: str, artists: Sequence[str], *options: str) -> str:
-    """Ready to paste into a shell, for the library in use."""
-    root = click.get_current_context().find_root()
-    typed = root.get_parameter_source("library") is click.core.ParameterSource.COMMANDLINE
-    library = ["--library", str(root.params["library"])] if typed else []
-    dashed = any(artist.startswith("-") for artist in artists)
-    rest = [*options, "--", *artists] if dashed else [*artists, *options]
-    return shlex.join(["genretui", *library, name, *rest])
 
 
 def _counts(counts: Mapping[Any, int], words: Mapping[Any, str]) -> str:

@@ -1,12 +1,18 @@
 """`genres`: listing and tidying the genres, and adding to the genre tree."""
 
-import shlex
 from collections.abc import Iterator, Mapping
 
 import click
 
 from genretui.actions import edits
-from genretui.commands.common import json_option, open_library, print_json, print_table, say
+from genretui.commands.common import (
+    json_option,
+    open_library,
+    print_json,
+    print_table,
+    say,
+    say_command,
+)
 from genretui.core.artists import Genre
 from genretui.library.store import Library
 
@@ -42,10 +48,9 @@ def list_genres(as_json: bool) -> None:
     shown = [at for at in range(len(header)) if any(row[at] for row in rows)]
     print_table([header[at] for at in shown], ([row[at] for at in shown] for row in rows))
     hints = list(_hints(library, [genre.name for genre in found]))
-    for remark, words in hints[:_MOST_HINTS]:
-        dashes = ["--"] if any(word.startswith("-") for word in words) else []
+    for remark, (subcommand, *names) in hints[:_MOST_HINTS]:
         say(remark)
-        say(f"  genretui genres {shlex.join([words[0], *dashes, *words[1:]])}")
+        say_command(f"genres {subcommand}", names, indent=2)
     if len(hints) > _MOST_HINTS:
         say(f"{len(hints) - _MOST_HINTS:,} more will be shown when these are mended.")
 

@@ -121,7 +121,7 @@ def test_the_commands_that_genres_suggests_mend_the_labels(library):
         library.artists.add(str(number), [genre])
     hints = run("--library", library.path, "genres").stderr.splitlines()
     for line in hints[1::2]:
-        run("--library", library.path, *shlex.split(line)[1:])
+        run(*shlex.split(line)[1:])  # Just as printed, so it must name the library.
     assert list(labels(library).values()) == [
         *[["Hip Hop"]] * 3,
         ["Shoegaze", "Dream Pop"],
