@@ -5,6 +5,7 @@ Each is one entry of the library's history, is on disk when it returns, and says
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from genretui.core.errors import InputError
@@ -65,7 +66,7 @@ def merge(library: Library, names: Sequence[str], into: str) -> str:
 
 
 def give_url(library: Library, name: str, url: str) -> str:
-    library.artists.id_of(name)
+    library.artists.id_of(name)  # Or `add` would bring back an artist that was just removed.
     return add(library, name, urls=[url])
 
 
@@ -118,7 +119,7 @@ def accept(
 def accept_answers(
     library: Library, answers: Sequence["Classification"], min_confidence: float
 ) -> str:
-    """As `accept`."""
+    """As `accept`, but says what it changed."""
     return _accept(library, answers, min_confidence)[1]
 
 
@@ -147,11 +148,11 @@ def clear_guesses(library: Library, names: Sequence[str] = ()) -> str:
 
 def undo(library: Library) -> str:
     """Reverses the newest edit, whoever made it."""
-    return library.history.undo(None, lambda files, redo: _restore_files(library, files, redo))
+    return library.history.undo(None, partial(_restore_files, library))
 
 
 def redo(library: Library) -> str:
-    return library.history.redo(lambda files, redo: _restore_files(library, files, redo))
+    return library.history.redo(partial(_restore_files, library))
 
 
 def _restore_files(library: Library, files: Any, redo: bool) -> str:

@@ -73,7 +73,7 @@ def guesses(names: tuple[str, ...], clear: bool, as_json: bool) -> None:
         say(edits.clear_guesses(library, names))
         return
     for name in names:
-        library.artists.id_of(name)
+        library.artists.id_of(name)  # Refuses a misspelt name.
     keys = set(map(artist_key, names))
     guessed = [
         artist

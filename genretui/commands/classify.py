@@ -13,15 +13,10 @@ from genretui.commands.common import (
     open_library,
     print_json,
     say,
-    show,
+    show_sheet,
 )
-from genretui.commands.options import (
-    analysing,
-    given_flags,
-    model_option,
-    refuse_unused,
-    settings_options,
-)
+from genretui.commands.flags import given_flags
+from genretui.commands.options import analysing, model_option, refuse_unused, settings_options
 from genretui.core.crawling import StatedGenre
 from genretui.core.errors import NotEnoughDataError, OptionError
 from genretui.core.results import NO_PAGES, Classification
@@ -108,9 +103,7 @@ def classify(
     elif as_csv:
         _print_csv(answers)
     elif answers:
-        from genretui.report.tables import drawn
-
-        show(drawn(sheets.classifications(answers)))
+        show_sheet(sheets.classifications(answers))
         if any(answer.reason == NO_PAGES for answer in answers):
             say("`genretui crawl` looks for the pages of artists that have none.")
 
@@ -129,9 +122,8 @@ def _by_saved_model(
         raise OptionError(f"A model file has its own settings, so {flags[0]} cannot go with it.")
     saved = load_model(path)
     answers = [] if names == () else saved.classify_artists(open_library(), names, method)
-    texts, _ = _external_texts(
-        files, urls, saved.settings.updated({"method": method or saved.settings.method})
-    )
+    settings = saved.settings.updated({"method": method or saved.settings.method})
+    texts, _ = _external_texts(files, urls, settings)
     return answers + saved.classify(texts), saved.settings
 
 
@@ -166,6 +158,5 @@ def _print_csv(answers: Sequence[Classification]) -> None:
         (a.artist, "; ".join(a.predicted), a.confidence, a.reason, a.basis, "; ".join(a.styles))
         for a in answers
     ]
-    write_csv(
-        [("artist", "predicted", "confidence", "reason", "basis", "styles"), *rows], sys.stdout
-    )
+    header = ("artist", "predicted", "confidence", "reason", "basis", "styles")
+    write_csv([header, *rows], sys.stdout)

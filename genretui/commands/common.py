@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from genretui.library.store import Library
+    from genretui.report.sheets import Sheet
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 force_option = click.option("--force", is_flag=True, help="Replace the file, whatever it holds.")
@@ -34,11 +35,20 @@ def library_path() -> Path:
     return Path(os.path.expanduser(named)) if named else default_library_path()  # noqa: PTH111
 
 
-def open_library(*, create: bool = False) -> "Library":
-    """Closed when the command ends."""
+def open_library(*, create: bool = False, or_empty: bool = False) -> "Library":
+    """Closed when the command ends. With `or_empty`, a temporary one stands in if there is none."""
     from genretui.library.store import Library  # Which `extract --method` does without.
 
-    return click.get_current_context().with_resource(Library(library_path(), create=create))
+    keep_open = click.get_current_context().with_resource
+    if or_empty and not library_path().exists():
+        from genretui.importing.importer import library_from
+
+        return keep_open(library_from([]))
+    return keep_open(Library(library_path(), create=create))
+
+
+def default_method() -> str:
+    return open_library().method if library_path().is_file() else "auto"
 
 
 def print_json(data: object) -> None:
@@ -66,6 +76,12 @@ def show(*renderables: "RenderableType") -> None:
         console.width = 10_000
     for renderable in renderables:
         console.print(renderable, crop=False)
+
+
+def show_sheet(sheet: "Sheet") -> None:
+    from genretui.report.tables import drawn
+
+    show(drawn(sheet))
 
 
 def say(message: str) -> None:

@@ -22,9 +22,8 @@ from genretui.commands.options import (
     models_option,
     refuse_unused,
     repeats_option,
-    sources_option,
+    sources_options,
 )
-from genretui.commands.transfer import layout_option
 from genretui.core.errors import OptionError
 from genretui.core.experiments import Experiment, Run
 from genretui.core.files import atomic_write, check_output
@@ -64,8 +63,7 @@ def _sampling_option(name: str, metavar: str, text: str) -> Callable[[Command], 
     help="Also write a .csv, .md or .tex table, or an .svg figure. May be repeated.",
 )
 @force_option
-@sources_option
-@layout_option
+@sources_options
 @list_flags(Settings)
 @cluster_option
 def compare(

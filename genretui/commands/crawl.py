@@ -11,7 +11,7 @@ import click
 
 from genretui.actions.crawling import contact, crawler, questions
 from genretui.commands.common import json_option, open_library, print_json, say, say_command
-from genretui.commands.flags import record_flags
+from genretui.commands.flags import given_flags, record_flags
 from genretui.core.crawling import KEPT_OLD, UNCHANGED, UPDATED, Ambiguity, CrawlProgress
 from genretui.core.errors import GenretuiError
 from genretui.core.names import artist_key, printable
@@ -55,7 +55,7 @@ def crawl(artists: tuple[str, ...], as_json: bool, settings: CrawlSettings) -> N
 
 def run_crawl(library: Library, settings: CrawlSettings, artists: Sequence[str]) -> CrawlProgress:
     """Ask for the contact if need be, then crawl with progress and notices on stderr."""
-    is_new = settings.contact and _was_typed("contact")
+    is_new = bool(settings.contact and given_flags("contact"))
     if _is_interactive() and crawler.needs_contact(library, settings, artists):
         settings, is_new = replace(settings, contact=_ask_for_contact()), True
     if is_new and contact.remember_contact(settings.contact or ""):
@@ -160,11 +160,6 @@ def _some(names: Sequence[str]) -> str:
 
 def _is_interactive() -> bool:
     return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
-
-
-def _was_typed(option: str) -> bool:
-    source = click.get_current_context().get_parameter_source(option)
-    return source is click.core.ParameterSource.COMMANDLINE
 
 
 def _ask_for_contact() -> str:

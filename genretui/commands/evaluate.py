@@ -8,25 +8,19 @@ from typing import Any
 
 import click
 
-from genretui.commands.common import (
-    cluster_option,
-    json_option,
-    print_json,
-    show,
-)
+from genretui.commands.common import cluster_option, json_option, print_json, show
 from genretui.commands.compare import repeats_json, show_experiment
+from genretui.commands.flags import given_flags
 from genretui.commands.options import (
     TakesSources,
     analysing,
-    given_flags,
     library_of,
     models_option,
     refuse_unused,
     repeats_option,
     settings_options,
-    sources_option,
+    sources_options,
 )
-from genretui.commands.transfer import layout_option
 from genretui.core.errors import OptionError
 from genretui.core.results import Evaluation, ModelResult
 from genretui.core.settings import Settings
@@ -34,8 +28,7 @@ from genretui.core.settings import Settings
 
 @click.command(cls=TakesSources)
 @models_option
-@sources_option
-@layout_option
+@sources_options
 @click.option("--by-k", is_flag=True, help="Also show kNN's accuracy against k.")
 @click.option(
     "--test",
@@ -64,9 +57,8 @@ def evaluate(
     if tests and (flags := given_flags("folds", "repeats", "by_k")):
         raise OptionError(f"{flags[0]} is for cross-validation, and has no effect with --test.")
     settings = settings.for_repeats(repeats)
-    with analysing(
-        settings, cluster, sources, layout if sources or not tests else None
-    ) as analysis:
+    is_layout_of_tests = tests and not sources
+    with analysing(settings, cluster, sources, None if is_layout_of_tests else layout) as analysis:
         accuracy_by_k = analysis.accuracy_by_k() if by_k else {}
         if tests:
             evaluation = analysis.evaluate_on(library_of(tests, layout), models)
@@ -74,9 +66,9 @@ def evaluate(
             evaluation = analysis.evaluate(models)
         repeated = analysis.compare(models, repeats) if repeats > 1 else None
     if as_json:
-        found: dict[str, Any] = _evaluation_json(evaluation) | (
-            {"accuracy_by_k": accuracy_by_k} if by_k else {}
-        )
+        found = _evaluation_json(evaluation)
+        if by_k:
+            found["accuracy_by_k"] = accuracy_by_k
         for result, run in zip(found["results"], repeated.runs if repeated else (), strict=False):
             result |= {"over_repeats": run.figures(), "repeats": repeats_json(run)}
         print_json(found)
@@ -96,12 +88,8 @@ def _show_evaluation(evaluation: Evaluation, accuracy_by_k: Mapping[int, float])
             show(titled(f"{result.model}: confusion matrix", sheets.confusion(result)))
         show(titled(f"{result.model}: by genre", sheets.genre_scores(result)))
     if accuracy_by_k:
-        show(
-            titled(
-                "kNN against k",
-                sheets.accuracy_by_k(accuracy_by_k, evaluation.settings.multi_label),
-            )
-        )
+        sheet = sheets.accuracy_by_k(accuracy_by_k, evaluation.settings.multi_label)
+        show(titled("kNN against k", sheet))
     if evaluation.comparisons:
         show(titled("Paired tests (McNemar)", sheets.comparisons(evaluation)))
     # The headline comes last, where the eye lands.
@@ -132,6 +120,7 @@ def _evaluation_json(evaluation: Evaluation) -> dict[str, Any]:
 
 
 def _result_json(result: ModelResult, multi_label: bool) -> dict[str, Any]:
+    multi = {"micro_f1": result.micro_f1, "exact_match": result.accuracy}
     single = {
         "accuracy": result.accuracy,
         "correct": result.correct,
@@ -141,9 +130,7 @@ def _result_json(result: ModelResult, multi_label: bool) -> dict[str, Any]:
     return {
         "model": result.model,
         "protocol": result.protocol,
-        **(
-            {"micro_f1": result.micro_f1, "exact_match": result.accuracy} if multi_label else single
-        ),
+        **(multi if multi_label else single),
         "macro_f1": result.macro_f1,
         "genres": result.genres,
         "per_genre": [asdict(score) for score in result.per_genre],

@@ -6,22 +6,17 @@ from urllib.parse import quote
 
 import click
 
-from genretui.commands.common import (
-    cluster_option,
-    force_option,
-    say,
-)
+from genretui.commands.common import cluster_option, force_option, say
+from genretui.commands.flags import given_flags
 from genretui.commands.options import (
     TakesSources,
     analysing,
-    given_flags,
     library_of,
     models_option,
     refuse_unused,
     settings_options,
-    sources_option,
+    sources_options,
 )
-from genretui.commands.transfer import layout_option
 from genretui.core.errors import OptionError
 from genretui.core.files import WouldOverwriteError, atomic_write, check_output, starts_with
 from genretui.core.settings import Settings
@@ -33,8 +28,7 @@ _REPORT_SUFFIXES = (".md", ".markdown", ".txt", "")
 @click.command(cls=TakesSources)
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
 @models_option
-@sources_option
-@layout_option
+@sources_options
 @click.option(
     "--figures/--no-figures",
     default=None,
@@ -107,8 +101,7 @@ def export(
     help="How many neighbours each artist has in the graph.",
 )
 @models_option
-@sources_option
-@layout_option
+@sources_options
 @force_option
 @settings_options
 @cluster_option

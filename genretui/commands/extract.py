@@ -8,8 +8,8 @@ import click
 
 from genretui.actions.extraction import ExtractedFile, extract_files
 from genretui.commands.common import (
+    default_method,
     json_option,
-    library_path,
     open_library,
     print_json,
     progress_bar,
@@ -39,8 +39,7 @@ def extract(
     files: tuple[str, ...], method: str | None, blocks: bool, histogram: bool, as_json: bool
 ) -> None:
     """Print the main text of saved pages, without their menus, adverts and comments."""
-    if method is None:
-        method = open_library().method if library_path().is_file() else "auto"
+    method = method or default_method()
     failed, measured = False, blocks or histogram
     # Text that scrolls past on the terminal is its own progress bar.
     with nullcontext(ignore) if sys.stdout.isatty() else progress_bar() as on_progress:
@@ -60,7 +59,7 @@ def extract(
                     _print_text(page.text)
             on_progress(Progress("Extracting", done, len(files)))
     if failed:
-        raise SystemExit(1)
+        sys.exit(1)
 
 
 def _print_measures(page: ExtractedFile, blocks: bool, histogram: bool) -> None:

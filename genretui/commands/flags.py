@@ -1,7 +1,7 @@
 """A command's flags, made from the options that `core.settings` declares."""
 
-from collections.abc import Callable, Iterable
-from functools import wraps
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce, wraps
 from typing import Any
 
 import click
@@ -12,6 +12,22 @@ from genretui.core.options import Option, Options
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
+
+
+def given_flags(*names: str) -> list[str]:
+    """The flags of those of the running command's options that the user typed."""
+    context = click.get_current_context()
+    return [
+        parameter.opts[0]
+        for parameter in context.command.params
+        if parameter.name in names
+        and context.get_parameter_source(parameter.name) is click.core.ParameterSource.COMMANDLINE
+    ]
+
+
+def stacked(decorators: Sequence[Decorator]) -> Decorator:
+    """As if they were written above the command, in this order."""
+    return lambda command: reduce(lambda inner, outer: outer(inner), reversed(decorators), command)
 
 
 def flag(option: Option) -> Decorator:
@@ -55,12 +71,7 @@ def list_flags(record: type[Options]) -> Decorator:
             **({"is_flag": False, "flag_value": "yes"} if option.kind is bool else {}),  # type: ignore[arg-type]
         )
 
-    def decorate(command: Command) -> Command:
-        for option in reversed(record.options()):
-            command = list_flag(option)(command)
-        return command
-
-    return decorate
+    return stacked([list_flag(option) for option in record.options()])
 
 
 def record_flags(
@@ -76,9 +87,6 @@ def record_flags(
             chosen = {name: value for name, value in values.items() if value is not None}
             command(**{argument: record().updated(chosen)}, **given)
 
-        decorated: Command = run
-        for option in reversed(options):
-            decorated = flag(option)(decorated)
-        return decorated
+        return stacked([flag(option) for option in options])(run)
 
     return decorate

@@ -7,6 +7,7 @@ import click
 from genretui.actions import edits
 from genretui.commands.common import json_option, open_library, print_json, print_table, say
 from genretui.core.wording import counted
+from genretui.library.history import Edit
 
 
 @click.command()
@@ -35,25 +36,18 @@ def history(as_json: bool, clear: bool) -> None:
         return
     edits = library.history.all()
     if as_json:
-        stamp = "%Y-%m-%dT%H:%M:%SZ"
-        print_json(
-            [
-                {
-                    "time": time.strftime(stamp, time.gmtime(edit.time)),
-                    "description": edit.description,
-                    "undone": edit.undone,
-                }
-                for edit in edits
-            ]
-        )
+        print_json([_as_json(edit) for edit in edits])
     elif edits:
-        rows = (
-            (
-                time.strftime("%Y-%m-%d %H:%M", time.localtime(edit.time)),
-                "(undone) " * edit.undone + edit.description,
-            )
-            for edit in edits
-        )
-        print_table(("When", "Edit"), rows)
+        print_table(("When", "Edit"), map(_as_row, edits))
     else:
         say("The history is empty.")
+
+
+def _as_json(edit: Edit) -> dict[str, object]:
+    when = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(edit.time))
+    return {"time": when, "description": edit.description, "undone": edit.undone}
+
+
+def _as_row(edit: Edit) -> tuple[str, str]:
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(edit.time))
+    return when, f"(undone) {edit.description}" if edit.undone else edit.description

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from genretui.commands.common import json_option, print_json, say, show
+from genretui.commands.common import json_option, print_json, say, show, show_sheet
 from genretui.commands.options import (
     TRAINING,
     analysing,
@@ -99,7 +99,7 @@ def terms(how_many: int, as_json: bool, settings: Settings) -> None:
     if as_json:
         print_json([{"genre": genre, "terms": best} for genre, best in telling.items()])
     else:
-        _show(sheets.telling_terms(telling))
+        show_sheet(sheets.telling_terms(telling))
 
 
 @click.command()
@@ -114,12 +114,6 @@ def doubts(model: str, as_json: bool, settings: Settings) -> None:
     if as_json:
         print_json([asdict(doubt) for doubt in doubted])
     elif doubted:
-        _show(sheets.doubts(doubted))
+        show_sheet(sheets.doubts(doubted))
     else:
         say("No label looks wrong.")
-
-
-def _show(sheet: sheets.Sheet) -> None:
-    from genretui.report.tables import drawn
-
-    show(drawn(sheet))

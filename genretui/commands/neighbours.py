@@ -61,7 +61,7 @@ def similar(artists: tuple[str, ...], k: int, as_json: bool) -> None:
     if as_json:
         print_json([{"artist": each.artist, "similar": each.records()} for each in found])
     elif any(each.similar for each in found):
-        start = int(len(found) == 1)
+        start = 1 if len(found) == 1 else 0  # One artist needs no column of its own.
         header = "Artist", "Is like", "Genre", "Score", "Why"
         print_table(header[start:], (row[start:] for each in found for row in _rows(each)))
     elif not artists:

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-from click.core import ParameterSource
 
-from genretui.commands.common import library_path, open_library, progress_bar, say
-from genretui.commands.flags import Decorator, record_flags
+from genretui.commands.common import open_library, progress_bar, say
+from genretui.commands.flags import Decorator, given_flags, record_flags, stacked
+from genretui.commands.transfer import layout_option
 from genretui.core.errors import OptionError
 from genretui.core.settings import (
     DEFAULT_MODELS,
@@ -75,7 +75,7 @@ models_option: Decorator = click.option(
     shell_complete=complete_model,
     help=f"The models to run. By default, {','.join(DEFAULT_MODELS)}.",
 )
-sources_option: Decorator = click.option(
+_from_option: Decorator = click.option(
     "--from",
     "sources",
     multiple=True,
@@ -83,6 +83,7 @@ sources_option: Decorator = click.option(
     type=click.Path(path_type=Path),
     help="Read these lists and folders instead of the library.",
 )
+sources_options = stacked([_from_option, layout_option])
 repeats_option: Decorator = click.option(
     "--repeats",
     type=click.IntRange(1, 1000),
@@ -90,17 +91,6 @@ repeats_option: Decorator = click.option(
     metavar="N",
     help="Repeat with N seeds, for a mean and a spread. Uses ten folds unless --folds is given.",
 )
-
-
-def given_flags(*names: str) -> list[str]:
-    """The flags of those of the running command's options that the user typed."""
-    context = click.get_current_context()
-    return [
-        parameter.opts[0]
-        for parameter in context.command.params
-        if parameter.name in names
-        and context.get_parameter_source(parameter.name) is ParameterSource.COMMANDLINE
-    ]
 
 
 def refuse_unused(settings: Settings, models: Sequence[str]) -> None:
@@ -141,12 +131,7 @@ def analysing(
     """
     from genretui.analysis.analysis import Analysis
 
-    if may_be_empty and not library_path().exists():
-        from genretui.importing.importer import library_from
-
-        library = click.get_current_context().with_resource(library_from([]))
-    else:
-        library = library_of(sources, layout)
+    library = open_library(or_empty=True) if may_be_empty else library_of(sources, layout)
     with ExitStack() as after_the_bar, progress_bar() as on_progress:
         analysis = Analysis(library, settings, on_progress, cluster, lazy=lazy)
         after_the_bar.callback(_name_unreadable_pages, analysis)

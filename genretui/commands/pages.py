@@ -48,9 +48,7 @@ def pages(artist: str, unwanted: tuple[str, ...], as_json: bool) -> None:
 def _drop(library: Library, artist: str, unwanted: Sequence[str]) -> str:
     """A record at MusicBrainz is no page, but dropping its URL drops the genres that it states."""
     artist_id = library.artists.id_of(artist)
-    records = {
-        result.record for result in CrawlState(library.database).lookups_of(artist_id).values()
-    }
+    records = {result.record for *_, result in CrawlState(library.database).lookups(artist_id)}
     with library.transaction():
         for url in records.intersection(unwanted):
             library.pages.give_url(artist_id, url or "")

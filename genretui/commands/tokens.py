@@ -4,7 +4,11 @@ from pathlib import Path
 
 import click
 
-from genretui.commands.common import json_option, library_path, open_library, print_json
+from genretui.commands.common import (
+    default_method,
+    json_option,
+    print_json,
+)
 from genretui.commands.flags import record_flags
 from genretui.commands.options import analysing
 from genretui.core.errors import OptionError
@@ -49,7 +53,6 @@ def tokens(text: str | None, file: Path | None, as_json: bool, settings: Setting
 def _main_text(file: Path, settings: Settings) -> str:
     from genretui.actions.external_texts import external_texts
 
-    if not settings.method and library_path().is_file():
-        settings = settings.updated({"method": open_library().method})
+    settings = settings.updated({"method": settings.method or default_method()})
     [text] = external_texts([file], [], settings).texts.values()
     return text

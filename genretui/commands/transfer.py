@@ -1,12 +1,11 @@
 """`import`, `dump` and `backup`."""
 
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import click
 
-from genretui.commands.common import force_option, library_path, open_library, progress_bar, say
+from genretui.commands.common import force_option, open_library, progress_bar, say
 from genretui.core.imports import LAYOUTS
 
 layout_option = click.option(
@@ -35,20 +34,11 @@ def import_(paths: tuple[Path, ...], dry_run: bool, **options: Any) -> None:
     A list is CSV, TSV, .xlsx, JSON Lines, text with one name a line, or an export from a music
     player or a streaming service. A PATH of - is stdin.
     """
-    from genretui.importing.importer import import_paths, library_from
+    from genretui.importing.importer import import_paths
 
-    with ExitStack() as stack:
-        if dry_run and not library_path().exists():
-            library = stack.enter_context(library_from([]))
-        else:
-            library = open_library(create=True)
-        summary = import_paths(
-            library,
-            paths,
-            dry_run=dry_run,
-            on_progress=stack.enter_context(progress_bar()),
-            **options,
-        )
+    library = open_library(create=True, or_empty=dry_run)
+    with progress_bar() as on_progress:
+        summary = import_paths(library, paths, dry_run=dry_run, on_progress=on_progress, **options)
     say(str(summary))
     if dry_run:
         say("This was a dry run: nothing was stored.")
