@@ -2,6 +2,7 @@ import ast
 import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -11,33 +12,26 @@ from genretui import api
 from tests.helpers import make_library
 
 PACKAGE = Path(genretui.__file__).parent
-MAY_IMPORT = {
-    "core": set(),
-    "genres": set(),
-    "library": set(),
-    "crawl": {"extract"},
-    "extract": set(),
-    "text": set(),
-    "engine": set(),
-    "audio": set(),
-    "parallel": set(),
-    "importing": {"audio", "parallel", "library"},
-    "analysis": {"parallel", "library", "extract", "text", "engine"},
-    "actions": {
-        "engine",
-        "report",
-        "audio",
-        "library",
-        "importing",
-        "crawl",
-        "extract",
-        "analysis",
-    },
-    "report": set(),
-    "ui": {"library", "importing", "extract", "analysis", "actions", "report", "demo"},
-    "commands": {"library", "importing", "analysis", "actions", "report", "demo", "ui"},
-    "demo": set(),
+# What each layer imports besides `core`. A rule that is no longer needed must be taken out.
+RULES = {
+    "core": "",
+    "genres": "",
+    "audio": "",
+    "parallel": "",
+    "extract": "",
+    "text": "",
+    "report": "",
+    "demo": "",
+    "engine": "genres",
+    "library": "genres",
+    "crawl": "genres extract",
+    "importing": "genres audio parallel library",
+    "analysis": "genres parallel library extract text engine",
+    "actions": "genres audio library importing crawl extract engine analysis report",
+    "ui": "library importing extract analysis actions report demo",
+    "commands": "genres library importing analysis actions report demo ui",
 }
+MAY_IMPORT = {layer: set(others.split()) for layer, others in RULES.items()}
 
 
 def imports_of(layer):
@@ -54,10 +48,19 @@ def test_every_layer_has_a_rule():
     assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == MAY_IMPORT.keys()
 
 
+def test_data_flows_one_way():
+    TopologicalSorter(MAY_IMPORT).prepare()  # Raises on a cycle.
+
+
 @pytest.mark.parametrize("layer", MAY_IMPORT)
-def test_data_flows_one_way(layer):
+def test_a_layer_imports_just_what_its_rule_says(layer):
     used = {parts[1] for parts in imports_of(layer) if parts[0] == "genretui" and parts[1:]}
-    assert used <= MAY_IMPORT[layer] | {layer, "core", "genres", "__version__"}
+    assert used - {layer, "core", "__version__"} == MAY_IMPORT[layer]
+
+
+def test_fetching_knows_nothing_of_sources_or_of_judging_pages():
+    used = {parts[2] for parts in imports_of("crawl/http") if parts[:2] == ["genretui", "crawl"]}
+    assert used == {"http", "jobs"}
 
 
 @pytest.mark.parametrize("layer", sorted(MAY_IMPORT.keys() - {"ui", "commands", "report"}))
