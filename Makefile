@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 # The tests that need PyTorch, MediaWiki, Chromium, ffmpeg or beets run in .ci/run, which
 # installs those.
 TESTS ?= not torch and not mediawiki and not chromium and not ffmpeg and not beets
-BENCHMARKS := classic crawl finding musicians extraction learned builtin auto similar review app scale cluster tagging experiments
+BENCHMARKS := classic crawl finding musicians extraction learned builtin auto auto_speed similar review app scale cluster tagging experiments
 
 .PHONY: demo install test lint bench reference screenshots
 .PRECIOUS: $(VENV)/with-%

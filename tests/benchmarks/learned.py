@@ -3,10 +3,12 @@
 import json
 import sys
 import tempfile
+from contextlib import nullcontext
 from pathlib import Path
 from statistics import median
 
 import numpy as np
+from auto_sets import held_out_weights
 from harness import GENRETUI, parser, run, verdict
 from synthetic import write_collection
 
@@ -104,4 +106,5 @@ if __name__ == "__main__":
     arguments.add_argument("--only", choices=CHECKS, help="the last two are slow, and run only so")
     given = arguments.parse_args()
     for check in [given.only] if given.only else ["time", "memory", "accuracy"]:
-        CHECKS[check](given.data)
+        with held_out_weights(given.data) if check in ("accuracy", "refits") else nullcontext():
+            CHECKS[check](given.data)

@@ -11,9 +11,9 @@ from auto_sets import held_out_weights, one_genre_sets, some_of_each
 from harness import parser, verdict
 
 LABELS = 20
-AT_ONCE = 4
+AT_ONCE = 5
 """Labels between two workings-out of the queue. The app works it out after each."""
-SEEDS = range(3)
+SEEDS = range(8)
 
 
 def trial(analysis, labelled, seed):

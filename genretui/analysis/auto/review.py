@@ -45,7 +45,7 @@ def _need(answer: Classification, *, has_labels: bool) -> float:
     """A built-in family may be right, and still not be what the user would call the artist."""
     if not has_labels or _group(answer):
         return 1.0
-    return 1 - (answer.confidence or 0)
+    return 1 - 0.8 * (answer.confidence or 0)
 
 
 def _group(answer: Classification) -> str | None:

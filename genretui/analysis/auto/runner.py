@@ -34,6 +34,7 @@ from genretui.core.errors import OptionError
 from genretui.core.results import Classification, Explanation, Reliability
 from genretui.engine import folds
 from genretui.engine.auto.model import Auto, Stacking, Verdicts
+from genretui.engine.auto.open_set import at_own_prior
 from genretui.engine.auto.reading import Reading
 from genretui.engine.model import Answers, Bools, Focus, Ints, Queries
 
@@ -136,16 +137,20 @@ class AutoRunner(ModelRunner):
         sure = [a for a in tested if self._is_from_labels(a) and (a.confidence or 0) >= threshold]
         right = sum(set(a.predicted) <= set(a.genres) for a in sure)
 
-        chances = []
-        for row, answer in zip(others, self.classify_rows(others, listed), strict=True):
-            if (chance := answer.confidence) is None or chance < threshold:
-                continue
-            if self._is_from_labels(answer) and (table := self._table_of(row, listed)):
-                fit = float(table.verdicts.fit[table.place_of[row]])
-                chance = (right * fit + _PSEUDO_TESTS * chance) / (len(sure) + _PSEUDO_TESTS)
-            chances.append(chance)
+        answers = zip(others, self.classify_rows(others, listed), strict=True)
+        accepted = {
+            row: a for row, a in answers if a.predicted and (a.confidence or 0) >= threshold
+        }
+        chances = {row: answer.confidence or 0 for row, answer in accepted.items()}
+        if accepted and (table := self._table_of(others[0], listed)):
+            fits, cautious = table.verdicts.fit, at_own_prior(table.verdicts.fit)
+            for row, answer in accepted.items():
+                if self._is_from_labels(answer) and fits[place := table.place_of[row]]:
+                    if_one_fits = chances[row] / fits[place]
+                    tried = (right + _PSEUDO_TESTS * if_one_fits) / (len(sure) + _PSEUDO_TESTS)
+                    chances[row] = cautious[place] * tried
         protocol = protocol_of(self.fold_count if len(self.snapshot.members.genres) > 1 else 0)
-        expected = float(np.mean(chances)) if chances else None
+        expected = float(np.mean(list(chances.values()))) if chances else None
         return Reliability(
             threshold, protocol, len(sure), right, len(tested), len(chances), expected
         )

@@ -113,7 +113,12 @@ class Sources:
         snapshot, text = self.snapshot, self.snapshot.settings.text
         plain = not text.changed()
         terms = snapshot.corpus.counts_key(snapshot.settings) if plain else snapshot.terms_key
-        return key_of([each.page_keys for each in snapshot.documents], terms, guesses_key(snapshot))
+        pages = [each.page_keys for each in snapshot.documents]
+        return key_of(pages, terms, guesses_key(snapshot), text.hide_genres and self._all_genres)
+
+    @property
+    def _all_genres(self) -> list[str]:
+        return sorted({genre for each in self.snapshot.documents for genre in each.genres})
 
     @property
     def _labelled_if_used(self) -> list[bool]:
@@ -125,8 +130,7 @@ class Sources:
         """What the text options hide from the other models is hidden from the built-in one too."""
         options = self.snapshot.settings.text
         if options.hide_genres:
-            genres = {genre for each in self.snapshot.documents for genre in each.genres}
-            words = genre_words(genres, (), options)
+            words = genre_words(self._all_genres, (), options)
             texts = (_without(words, text) for text in texts)
         if options.hide_names:
             texts = map(_without, (re.findall(r"\w+", name) for name in names), texts)

@@ -9,10 +9,15 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import cho_solve, cholesky, lapack, solve_triangular
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from genretui.engine.auto.features import IDF_POWER, Features, Vectors, gram_matrix
-from genretui.engine.features import inverse_frequencies, unit_vectors, with_values
+from genretui.engine.features import (
+    inverse_frequencies,
+    single_precision,
+    unit_vectors,
+    with_values,
+)
 from genretui.engine.model import Bools, Floats, Ints, Singles
 
 PENALTY = 0.6
@@ -20,6 +25,7 @@ CONSTANT = 1.0
 STEPS = 16
 SHRINKAGE = 2
 GENRE_SHARE = 0.3
+MOST_EXPLAINED = 1000
 GENRES_AT_ONCE = 64
 """Bounds the dense terms x genres tables."""
 
@@ -68,7 +74,9 @@ class WordRidge:
     ) -> None:
         self._by_term = features.by_term
         if kernel is None:
-            parts = [self._solved(targets[:, at], known) for at in _spans(targets)]
+            parts = [
+                ridge_coefficients(self._by_term, targets[:, at], known) for at in _spans(targets)
+            ]
             self._coefficients = np.hstack(parts)
             return
         rows, hidden, own = kernel.rows, ~known[kernel.rows], targets[kernel.rows]
@@ -95,32 +103,33 @@ class WordRidge:
         scores += CONSTANT * self._coefficients.sum(axis=0)
         return scores
 
-    def _solved(self, targets: Singles, known: Bools) -> Singles:
-        """Conjugate gradients on the primal problem, written in terms of the dual coefficients.
 
-        The scores settle in a few steps this way, where the dual problem itself takes about 90.
-        """
+def ridge_coefficients(words: csr_array | csc_array, targets: Singles, known: Bools) -> Singles:
+    """Conjugate gradients on the primal problem, written in terms of the dual coefficients.
 
-        def kernel_times(columns: Singles) -> Singles:
-            product = self._by_term @ (self._by_term.T @ columns) + CONSTANT * columns.sum(axis=0)
-            return np.asarray(product * known[:, None], dtype=np.float32)
+    The scores settle in a few steps this way, where the dual problem itself takes about 90.
+    """
 
-        def dots(left: Singles, right: Singles) -> Singles:
-            return np.asarray(np.einsum("rg,rg->g", left, right), dtype=np.float32)
+    def kernel_times(columns: Singles) -> Singles:
+        product = words @ (words.T @ columns) + CONSTANT * columns.sum(axis=0)
+        return np.asarray(product * known[:, None], dtype=np.float32)
 
-        solution, residual = np.zeros_like(targets), targets.copy()
-        direction, image = np.zeros_like(targets), np.zeros_like(targets)
-        error = dots(targets, targets)
-        for _ in range(STEPS):
-            gradient = kernel_times(residual)
-            error, previous = dots(residual, gradient), error
-            carried = error / np.maximum(previous, 1e-12)
-            direction, image = residual + carried * direction, gradient + carried * image
-            curved = image + np.float32(PENALTY) * direction
-            length = error / np.maximum(dots(image, curved), 1e-12)
-            solution += length * direction
-            residual -= length * curved
-        return solution
+    def dots(left: Singles, right: Singles) -> Singles:
+        return np.asarray(np.einsum("rg,rg->g", left, right), dtype=np.float32)
+
+    solution, residual = np.zeros_like(targets), targets.copy()
+    direction, image = np.zeros_like(targets), np.zeros_like(targets)
+    error = dots(targets, targets)
+    for _ in range(STEPS):
+        gradient = kernel_times(residual)
+        error, previous = dots(residual, gradient), error
+        carried: Singles = error / np.maximum(previous, np.float32(1e-12))
+        direction, image = residual + carried * direction, gradient + carried * image
+        curved = image + np.float32(PENALTY) * direction
+        length = error / np.maximum(dots(image, curved), 1e-12)
+        solution += length * direction
+        residual -= length * curved
+    return solution
 
 
 class TopicRidge:
@@ -247,15 +256,19 @@ class BaseModels:
 
 
 def term_pushes(counts: csr_array, is_member: Bools, query: csr_array) -> Floats:
-    """Each term's part in how much nearer a text is to a genre's mean than to all other artists'.
+    """Each term's part in a text's score for one genre, by ridge regression on words.
 
-    This needs no model to be fitted, so an explanation is quick in a library of any size.
+    It is fitted for that genre alone, to a sample of a large library, so an explanation is quick.
     """
-    idf = inverse_frequencies(counts) ** IDF_POWER
-    contrast = is_member / max(is_member.sum(), 1) - ~is_member / max((~is_member).sum(), 1)
-    direction = contrast @ unit_vectors(counts, idf)
-    pushes: Floats = unit_vectors(query, idf).data * direction[query.indices]
-    return 100 * pushes
+    sides = np.flatnonzero(is_member), np.flatnonzero(~is_member)
+    rows = np.concatenate([side[:: 1 + len(side) // MOST_EXPLAINED] for side in sides])
+    counts, targets = counts[rows], is_member[rows, None].astype(np.float32)
+    # Words that every text has would otherwise lead the list, as a proxy for its length.
+    idf = np.maximum(inverse_frequencies(counts) - 0.95, 0) ** IDF_POWER
+    words = single_precision(unit_vectors(counts, idf))
+    weights = words.T @ ridge_coefficients(words, targets, np.ones(len(rows), dtype=bool))[:, 0]
+    pushes: Floats = unit_vectors(query, idf).data * weights[query.indices]
+    return pushes
 
 
 def _spans(by_genre: Singles) -> Iterator[slice]:

@@ -15,7 +15,7 @@ from scipy.sparse import csc_array, csr_array
 from genretui.core.names import search_key
 from genretui.engine.arrays import document_frequencies, inverse, weighted_sums
 from genretui.engine.features import inverse_frequencies, single_precision, unit_vectors
-from genretui.engine.model import Floats, Ints, Singles
+from genretui.engine.model import Bools, Floats, Ints, Singles
 from genretui.engine.topics import find_topics, unit_rows
 
 EXACT_LIMIT = 7000
@@ -105,7 +105,7 @@ class Features:
         return np.sqrt(whole / (lengths[:, None] + PADDING)), parts
 
     def _vectors(
-        self, counts: csr_array, words: csr_array, shared: Ints, topics: Floats, embedding: Singles
+        self, counts: csr_array, words: csr_array, shared: Bools, topics: Floats, embedding: Singles
     ) -> Vectors:
         is_shared = shared.astype(np.float32)
         length = np.sqrt(weighted_sums(words, is_shared, power=2))
@@ -118,7 +118,7 @@ class Features:
 
     def _styles(self, embedding: Singles) -> Floats:
         centred = (embedding - self._usual_styles) * (embedding != 0).any(axis=1, keepdims=True)
-        return unit_rows(centred.astype(np.float64))
+        return unit_rows(np.asarray(centred, dtype=np.float64))
 
 
 def _directions(topics: Floats) -> Floats:

@@ -237,7 +237,7 @@ class Fold:
         self._model, self._library = model, model.collection.features.library
         self._sizes = sizes = model.memberships[known].sum(axis=0)
         self.listed: Bools = (sizes > 0) | model.offered
-        self._shares = (sizes + 1) / (known.sum() + 2)
+        self._shares: Floats = (sizes + 1) / (known.sum() + 2)
         self._experience = known.sum() ** 2 / (known.sum() ** 2 + 6)
         self._short = np.quantile(self._library.breadth[known], 0.1) if known.any() else 0.0
         self.labels_a_genre = float(sizes.sum() / max(np.count_nonzero(sizes), 1))

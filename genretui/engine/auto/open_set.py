@@ -86,6 +86,15 @@ class Coverage:
         return mains * reading.applies[:, None]
 
 
+def at_own_prior(fits: Floats) -> Floats:
+    """A library's chances of fitting, under the low prior that `Coverage.fit` does not apply.
+
+    They are for estimating precision. Past the bound, they were far too low on development sets.
+    """
+    shift = np.clip(_prior_log_odds(_logit(fits)), -2, 0)
+    return np.where(fits < 1, sigmoid(_logit(fits) + shift), 1.0)
+
+
 def _named_cover(tree_map: TreeMap, genres: Sequence[str], is_closed: bool) -> Singles:
     in_family = tree_map.model.in_family.toarray()
     within = np.isfinite(tree_map.depths(genres))
