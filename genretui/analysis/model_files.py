@@ -21,13 +21,7 @@ from genretui.core.files import atomic_write
 from genretui.core.options import checked_choice
 from genretui.core.progress import OnProgress
 from genretui.core.results import NO_PAGES, Classification
-from genretui.core.settings import (
-    LINEAR_MODELS,
-    METHODS,
-    Settings,
-    TextOptions,
-    TrainOptions,
-)
+from genretui.core.settings import LINEAR_MODELS, METHODS, Settings, TextOptions, TrainOptions
 from genretui.engine import folds
 from genretui.engine.linear.layer import Layer
 from genretui.engine.linear.losses import LOSSES_BY_MODEL

@@ -86,14 +86,9 @@ class Likeness:
         order = np.argsort(-shared[chosen], axis=1, kind="stable")[:, :_MOST_TERMS]
         terms = np.take_along_axis(self.term_columns[others[chosen]], order, axis=1).tolist()
         sizes = np.count_nonzero(shared[chosen], axis=1).tolist()
+        rows, capped = others.tolist(), scores.clip(max=1).tolist()
         return [
-            Match(
-                int(others[at]),
-                min(float(scores[at]), 1.0),
-                own[:size],
-                bool(is_named[at]),
-                bool(names_back[at]),
-            )
+            Match(rows[at], capped[at], own[:size], bool(is_named[at]), bool(names_back[at]))
             for at, own, size in zip(chosen, terms, sizes, strict=True)
         ]
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from genretui.engine.conjugate import LinearMap
 from genretui.engine.model import Floats, Ints, rounded
 from genretui.engine.probability import log_softmax, sigmoid, softmax
+
+LinearMap = Callable[[Floats], Floats]
 
 
 class Loss(ABC):

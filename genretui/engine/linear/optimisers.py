@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from genretui.engine.conjugate import conjugate_gradients
-from genretui.engine.linear.losses import Objective
+from genretui.engine.linear.losses import LinearMap, Objective
 from genretui.engine.model import Floats, Ints
 
 MOMENTUM = 0.9
 ADAM_DECAYS = (0.9, 0.999)
 ADAM_EPSILON = 1e-8
+MOST_CONJUGATE_STEPS = 100
 
 
 class Optimiser(ABC):
@@ -103,7 +103,7 @@ class Newton(Optimiser):
     def run_epoch(self, batches: Iterable[Ints]) -> None:
         objective = self.objective
         gradient = objective.gradient(self.weights)
-        step = self.rate * conjugate_gradients(objective.hessian(self.weights), gradient, 0.2)
+        step = self.rate * _conjugate_gradients(objective.hessian(self.weights), gradient, 0.2)
         before = objective.value(self.weights)
         for _ in range(60):
             moved = self.weights - step
@@ -111,3 +111,23 @@ class Newton(Optimiser):
                 self.weights = moved
                 return
             step /= 2
+
+
+def _conjugate_gradients(times: LinearMap, target: Floats, tolerance: float) -> Floats:
+    """An x with |times(x) - target| <= tolerance x |target|, for a positive definite `times`."""
+    solution = np.zeros_like(target)
+    residual, direction = target.copy(), target.copy()
+    error = first_error = np.vdot(residual, residual)
+    for _ in range(MOST_CONJUGATE_STEPS):
+        if error <= tolerance**2 * first_error:
+            break
+        product = times(direction)
+        curvature = np.vdot(direction, product)
+        if curvature <= 0:
+            break
+        solution += error / curvature * direction
+        residual -= error / curvature * product
+        error, previous = np.vdot(residual, residual), error
+        direction *= error / previous
+        direction += residual
+    return solution
