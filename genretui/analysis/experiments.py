@@ -56,11 +56,14 @@ def compare(
     for done, (values, cell) in enumerate(zip(cells, _with_pages(analysis, cells), strict=True)):
         analysis.snapshot.corpus.on_progress(Progress("Comparing settings", done, len(cells)))
         settings = analysis.settings.updated(values).for_repeats(repeats)
-        by_seed = [
-            _outcomes(cell.variant(replace(settings, seed=seed)), models, values.get("labels"))
-            for seed in range(settings.seed, settings.seed + repeats)
-        ]
         words = [f"{name.replace('_', '-')}={shown(name, values[name])}" for name in varied]
+        seeds = range(settings.seed, settings.seed + repeats)
+        variants = (cell.variant(replace(settings, seed=seed)) for seed in seeds)
+        try:
+            by_seed = [_outcomes(each, models, values.get("labels")) for each in variants]
+        except NotEnoughDataError as error:
+            run = ", ".join(f"{name} {shown(name, value)}" for name, value in values.items())
+            raise NotEnoughDataError(f"With {run}: {error}" if run else str(error)) from error
         for model, outcomes in zip(models, zip(*by_seed, strict=True), strict=True):
             results = tuple(outcome.result for outcome in outcomes)
             runs.append(Run(model, values, settings, results, " ".join([model, *words])))
@@ -88,6 +91,11 @@ def on_test_set(analysis: "Analysis", test: Library, models: Sequence[str]) -> E
     others = [d for d in analysis.snapshot.documents if artist_key(d.artist) not in tested]
     in_both = len(analysis.snapshot.documents) - len(others)
     training = analysis.variant(documents=others) if in_both else analysis
+    if in_both and len(training.snapshot.members.genres) < 2:
+        raise NotEnoughDataError(
+            f"The test set has {in_both:,} of the library's artists, which are never learnt from. "
+            "The rest do not cover two genres."
+        )
     answers = {model: training.runner(model).test_outside(theirs, rows) for model in models}
     results = [_scored(training, model, "test set", documents, answers[model]) for model in models]
     if in_both:

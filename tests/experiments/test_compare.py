@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from genretui import api
+from genretui.core.errors import NotEnoughDataError
 from genretui.core.pages import Origin, Outcome, Page
 from tests.helpers import make_library, run, run_json, topical_rows, word
 
@@ -154,3 +155,11 @@ def test_a_test_set_gets_the_same_word_test(tmp_path):
     theirs = make_library(tmp_path / "b.db", [("C", "punk", "café café café loud")])
     settings = api.Settings(text=api.TextOptions(words="ascii", stop_words="none"))
     assert api.Analysis(ours, settings).evaluate_on(theirs, "nb").results[0].accuracy == 1
+
+
+def test_too_little_to_learn_from_is_blamed_on_its_cause(library):
+    analysis = api.Analysis(library)
+    with pytest.raises(NotEnoughDataError, match="With origin release: It takes"):
+        analysis.compare("nb", origin=["all", "release"])
+    with pytest.raises(NotEnoughDataError, match="never learnt from"):
+        analysis.evaluate_on(library, "nb")
