@@ -50,6 +50,10 @@ def without_guests(credit: str) -> str:
     return _GUESTS.sub("", credit)
 
 
+def without_number(name: str) -> str:
+    return _NAMESAKE_NUMBER.sub("", name)
+
+
 def artists_of(credits: Iterable[str], known: Collection[str] = ()) -> dict[str, str]:
     """The artist that each credit counts for. Placeholders and blanks are left out.
 
@@ -73,12 +77,12 @@ def artists_of(credits: Iterable[str], known: Collection[str] = ()) -> dict[str,
 
 def alternatives(name: str) -> list[str]:
     """Other names to look up, best first, when no act has this one."""
-    whole = _NAMESAKE_NUMBER.sub("", _lead(name))
+    whole = without_number(_lead(name))
     first = _lead(_JOINER.split(whole, maxsplit=1)[0])
     if (inverted := _inverted(whole)) and " " not in first:
         found = [whole, inverted]  # "Voss" alone would be somebody else.
     else:
-        found = [whole, _NAMESAKE_NUMBER.sub("", first), inverted]
+        found = [whole, without_number(first), inverted]
     return [other for other in dict.fromkeys(found) if other and other != name]
 
 
@@ -93,7 +97,7 @@ def _lead(credit: str) -> str:
 
 def _without_numbers(names: set[str]) -> dict[str, str]:
     """Discogs' numbers go, unless they keep two artists of this collection apart."""
-    bare = {name: _NAMESAKE_NUMBER.sub("", name) for name in names}
+    bare = {name: without_number(name) for name in names}
     namesakes = defaultdict(set)
     for name in names:
         namesakes[artist_key(bare[name])].add(artist_key(name))

@@ -225,6 +225,14 @@ def test_nobody_gets_the_genre_of_a_namesake_or_a_relative(music, wiki):
     assert "Moth_" in tag(music).stderr
 
 
+def test_a_numbered_namesake_does_not_get_the_genre_of_the_other(music):
+    make(music / "a.mp3", artist="Lantern")
+    make(music / "b.mp3", artist="Lantern (2)")
+    assert [row["new"] for row in rows(music).values()] == [["Reggae"], []]
+    run("classify", "--accept")
+    assert labels() == {"Lantern": ([], ["Reggae"]), "Lantern (2)": ([], [])}
+
+
 def test_only_artists_in_doubt_get_more_pages_unless_pages_are_asked_for(music, wiki):
     for name, kind in (("Vague", "a band"), ("Lantern", "a Jamaican roots reggae and dub band")):
         story = wiki.add(f"/{name}", f"<title>{name}</title><article>{band(name, kind='loud')}")

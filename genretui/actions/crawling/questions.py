@@ -10,6 +10,7 @@ from genretui.core.crawling import (
     Namesakes,
     ReadAs,
 )
+from genretui.core.credits import without_number
 from genretui.core.names import search_key
 from genretui.core.pages import Outcome
 from genretui.library.crawl_state import CrawlState
@@ -58,10 +59,12 @@ def read_as(library: Library) -> list[ReadAs]:
     found: dict[str, ReadAs] = {}
     for artist_id, name, result in state.lookups():
         url = result.article or result.record
-        if result.read_as and url:
+        # "Lantern (2)" is numbered so as not to be taken for the Lantern beside it.
+        is_namesake = result.credit == without_number(name) and library.artists.find(result.credit)
+        if (title := result.read_as or (result.credit if is_namesake else None)) and url:
             is_dropped = state.has_dropped(artist_id, url)
             if not is_dropped or state.has_pages_from(artist_id, url):
-                found.setdefault(name, ReadAs(name, result.read_as, url))
+                found.setdefault(name, ReadAs(name, title, url))
     return list(found.values())
 
 
