@@ -18,6 +18,8 @@ Labels = defaultdict[int, tuple[str, ...]]
 LabelIds = tuple[tuple[int, ...], tuple[int, ...]]
 """An artist's own genres, and those that it accepted."""
 
+_FOUND = "coalesce(json_extract(finding, '$.article'), json_extract(finding, '$.record')) NOTNULL"
+
 
 class Artists:
     def __init__(self, database: Database, genres: Genres, pages: Pages, history: History) -> None:
@@ -142,7 +144,11 @@ class Artists:
                 "UPDATE artists SET key = ?, name = ? WHERE id = ?",
                 *(artist_key(new_name), new_name, artist_id),
             )
-            self._database.rows("DELETE FROM lookups WHERE artist_id = ?", artist_id)
+            # What was found still holds for another spelling of the same name. What was not found
+            # is asked again, since a wiki's titles depend on their capitals.
+            sql = f"DELETE FROM lookups WHERE artist_id = ? AND NOT (? AND {_FOUND})"
+            is_same_name = artist_key(name) == artist_key(new_name)
+            self._database.rows(sql, artist_id, is_same_name)
 
     def merge(self, name: str, into: str) -> None:
         """Give one artist's genres, pages and tracks to another, and remove it."""

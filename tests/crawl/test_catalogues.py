@@ -61,6 +61,20 @@ def test_an_id_settles_who_the_artist_is(library, site, brainz, go, two_lows, is
     assert site.paths == brainz.site.paths == []
 
 
+def test_mending_a_names_capitals_keeps_its_genres_and_tries_the_wiki_again(
+    library, site, brainz, go
+):
+    brainz.add("McQuill", "doom metal")
+    site.article("McQuill", band("McQuill"))
+    library.artists.add("mcquill")
+    go()
+    assert not kept(library, "mcquill")
+    edits.rename(library, "mcquill", "McQuill")
+    assert stated(library, "McQuill") == ["doom metal"]
+    go()
+    assert f"{site.wiki}McQuill" in kept(library, "McQuill")
+
+
 def test_an_id_that_comes_later_overrules_the_name(library, site, go, two_lows):
     library.artists.add("Low")
     go(pages=1)

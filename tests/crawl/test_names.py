@@ -261,6 +261,15 @@ def test_a_name_that_redirects_to_another_act_is_said_to_be_read_as_it(library, 
     assert questions.read_as(library) == []
 
 
+def test_mending_a_names_capitals_does_not_clear_the_doubt(library, site):
+    site.article("Bo Reed", band("Quillfire", more="<p>Bo Reed plays bass."), canonical="Quillfire")
+    article_of(library, site, "bo reed")
+    edits.rename(library, "bo reed", "Bo Reed")
+    assert [other.artist for other in questions.read_as(library)] == ["Bo Reed"]
+    edits.rename(library, "Bo Reed", "Quillfire")
+    assert questions.read_as(library) == []
+
+
 def test_a_hatnote_there_leads_to_the_musician_who_has_the_name(library, site):
     note = hatnote("For the singer, see", "Bo Reed (singer)")
     site.article("Bo Reed", note + band("Quillfire"), canonical="Quillfire")
