@@ -53,11 +53,7 @@ def rename(library: Library, name: str, new_name: str) -> str:
     return _each(library, library.artists.rename, [name], new_name)
 
 
-def relabel(library: Library, name: str, genres: Sequence[str]) -> str:
-    return _each(library, library.artists.relabel, [name], genres)
-
-
-def relabel_all(library: Library, names: Sequence[str], genres: Sequence[str]) -> str:
+def relabel(library: Library, names: Sequence[str], genres: Sequence[str]) -> str:
     return _each(library, library.artists.relabel, names, genres)
 
 

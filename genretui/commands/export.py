@@ -11,6 +11,7 @@ from genretui.commands.flags import given_flags
 from genretui.commands.options import (
     TakesSources,
     analysing,
+    how_many_option,
     library_of,
     models_option,
     refuse_unused,
@@ -92,14 +93,7 @@ def export(
 
 @click.command("export-data", cls=TakesSources)
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-@click.option(
-    "-k",
-    type=click.IntRange(1),
-    default=10,
-    show_default=True,
-    metavar="N",
-    help="How many neighbours each artist has in the graph.",
-)
+@how_many_option("-k", default=10, help="How many neighbours each artist has in the graph.")
 @models_option
 @sources_options
 @force_option

@@ -10,6 +10,7 @@ from genretui.commands.common import json_option, print_json, say, show, show_sh
 from genretui.commands.options import (
     TRAINING,
     analysing,
+    how_many_option,
     model_option,
     refuse_unused,
     settings_options,
@@ -81,15 +82,7 @@ def explain(
 
 
 @click.command()
-@click.option(
-    "-n",
-    "how_many",
-    type=click.IntRange(min=1),
-    default=10,
-    show_default=True,
-    metavar="N",
-    help="How many terms to list for each genre.",
-)
+@how_many_option("-n", "how_many", default=10, help="How many terms to list for each genre.")
 @json_option
 @settings_options_but("folds", "seed", "stated", *TRAINING)
 def terms(how_many: int, as_json: bool, settings: Settings) -> None:

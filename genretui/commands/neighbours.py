@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from genretui.commands.common import json_option, print_json, print_table, say, show
-from genretui.commands.options import analysing, text_options
+from genretui.commands.options import analysing, how_many_option, text_options
 from genretui.core.artists import marked
 from genretui.core.results import SimilarArtists
 from genretui.core.settings import Settings
@@ -13,14 +13,7 @@ from genretui.core.settings import Settings
 
 @click.command()
 @click.argument("artist")
-@click.option(
-    "-k",
-    type=click.IntRange(min=1),
-    default=7,
-    show_default=True,
-    metavar="N",
-    help="How many artists to show.",
-)
+@how_many_option("-k", default=7, help="How many artists to show.")
 @click.option("--all", "among_all", is_flag=True, help="Include artists with no genre.")
 @json_option
 @text_options
@@ -42,14 +35,7 @@ def neighbours(artist: str, k: int, among_all: bool, as_json: bool, settings: Se
 
 @click.command()
 @click.argument("artists", nargs=-1, metavar="[ARTIST]...")
-@click.option(
-    "-k",
-    type=click.IntRange(min=1),
-    default=10,
-    show_default=True,
-    metavar="N",
-    help="How many artists to show.",
-)
+@how_many_option("-k", default=10, help="How many artists to show.")
 @json_option
 def similar(artists: tuple[str, ...], k: int, as_json: bool) -> None:
     """Show the artists most like each ARTIST, and why. By default, for every artist."""

@@ -54,8 +54,15 @@ model_option = click.option(
 )
 
 
+def how_many_option(*names: str, default: int, help: str) -> Decorator:
+    return click.option(
+        *names, type=click.IntRange(1), default=default, show_default=True, metavar="N", help=help
+    )
+
+
 class TakesSources(click.Command):
-    """Lets one `--from` take several paths, which click's options cannot."""
+    """Lets one `--from` take several paths, which click's options cannot. A `.md` file after them
+    is the report to write."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         spread: list[str] = []

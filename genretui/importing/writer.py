@@ -224,23 +224,24 @@ class EntryWriter:
         ]
 
     def _write_labels(self) -> None:
+        """A new genre of the user's replaces the artist's guesses."""
         artists = self._library.artists
         stored = artists.label_ids()
         wanted = {}
         for artist_id in self._given.keys() | self._accepted.keys():
-            given, accepted = before = stored.get(artist_id, ((), ()))
-            if self._relabel and self._given[artist_id]:
-                given, accepted = (), ()
-            given = tuple(dict.fromkeys((*given, *self._given[artist_id])))
-            offered = dict.fromkeys((*accepted, *self._accepted[artist_id]))
-            # The user's genre replaces a guess. Only a dump of format 1 may bring both.
-            if given != before[0] and not before[0]:
-                offered = self._accepted[artist_id]
-            elif given:
-                offered = dict.fromkeys(accepted if given == before[0] else ())
-            accepted = tuple(genre for genre in offered if genre not in given)
-            if (given, accepted) != before:
-                wanted[artist_id] = given, accepted
+            old_own, old_guesses = before = stored.get(artist_id, ((), ()))
+            new_own, new_guesses = self._given[artist_id], self._accepted[artist_id]
+            kept = () if self._relabel and new_own else old_own
+            own = tuple(dict.fromkeys((*kept, *new_own)))
+            if not own:
+                guesses = (*old_guesses, *new_guesses)
+            elif not old_own:
+                guesses = tuple(new_guesses)  # Only a dump of format 1 brings both kinds.
+            else:
+                guesses = old_guesses if own == kept else ()
+            after = own, tuple(genre for genre in dict.fromkeys(guesses) if genre not in own)
+            if after != before:
+                wanted[artist_id] = after
         artists.set_label_ids(wanted)
         self._changed.update(wanted)
 

@@ -43,9 +43,7 @@ def relabel(editor: Editor, artists: ArtistList) -> Dialog:
 
     def submit(values: Values) -> None:
         if (genres := typed_genres(values)) or shared:
-            editor.apply(
-                lambda library: edits.relabel_all(library, names, genres), then=artists.unmark
-            )
+            editor.apply(lambda library: edits.relabel(library, names, genres), then=artists.unmark)
 
     guess = f"A model's guess is {joined(first.accepted)}." if first.accepted else ""
     return Form(

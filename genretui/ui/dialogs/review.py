@@ -145,7 +145,7 @@ class Review(Dialog):
     def _label(self, item: ReviewItem, genres: list[str]) -> None:
         name = item.artist
         self.app.editor.run(
-            lambda context: edits.relabel(context.library, name, genres), quietly=True
+            lambda context: edits.relabel(context.library, [name], genres), quietly=True
         )
         self._labelled.append(item)
         self._card.last_edit = span(f"✓ {name} is {', '.join(genres)}.", "good")

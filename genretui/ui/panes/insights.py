@@ -107,4 +107,4 @@ class InsightsPane(AsyncPane, TablePane):
     def action_correct(self) -> None:
         if doubt := self._doubt:
             genres = [doubt.predicted, *doubt.genres[1:]]
-            self.app.editor.apply(lambda library: edits.relabel(library, doubt.artist, genres))
+            self.app.editor.apply(lambda library: edits.relabel(library, [doubt.artist], genres))
