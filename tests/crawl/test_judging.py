@@ -9,11 +9,11 @@ from tests.crawl.sites import HTML, prose
 COOKIES = "We and our partners use cookies to store personal data. Accept all, or manage options."
 
 
-def flaw(name, title, text, *, vouched_for=True):
+def flaw(name, title, text, *, is_cited=True):
     html = f"<title>{title}</title><article><p>{text}</p></article>"
     reading = read(Page(body=html.encode(), content_type=HTML))
     topic = Topic(Names([name]), in_known_language=True)
-    return soft_error(reading, topic.names) or off_topic(reading, topic, vouched_for=vouched_for)
+    return soft_error(reading, topic.names) or off_topic(reading, topic, is_cited=is_cited)
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_a_placeholder_does_not_count():
     ],
 )
 def test_a_search_result_must_dwell_on_music(text, counts):
-    assert (flaw("Moth", "Moth", text, vouched_for=False) is None) is counts
+    assert (flaw("Moth", "Moth", text, is_cited=False) is None) is counts
 
 
 @pytest.mark.parametrize("sentences", [6, 60, 600])
