@@ -117,14 +117,20 @@ def ridge_coefficients(words: csr_array | csc_array, targets: Singles, known: Bo
     def dots(left: Singles, right: Singles) -> Singles:
         return np.asarray(np.einsum("rg,rg->g", left, right), dtype=np.float32)
 
+    def ratio(above: Singles, below: Singles) -> Singles:
+        return np.asarray(above / np.maximum(below, 1e-12), dtype=np.float32)
+
     solution, residual = np.zeros_like(targets), targets.copy()
     direction, image = np.zeros_like(targets), np.zeros_like(targets)
     error = dots(targets, targets)
     for _ in range(STEPS):
         gradient = kernel_times(residual)
         error, previous = dots(residual, gradient), error
-        carried: Singles = error / np.maximum(previous, np.float32(1e-12))
-        direction, image = residual + carried * direction, gradient + carried * image
+        carried = ratio(error, previous)
+        direction *= carried
+        direction += residual
+        image *= carried
+        image += gradient
         curved = image + np.float32(PENALTY) * direction
         length = error / np.maximum(dots(image, curved), 1e-12)
         solution += length * direction
@@ -264,7 +270,7 @@ def term_pushes(counts: csr_array, is_member: Bools, query: csr_array) -> Floats
     rows = np.concatenate([side[:: 1 + len(side) // MOST_EXPLAINED] for side in sides])
     counts, targets = counts[rows], is_member[rows, None].astype(np.float32)
     # Words that every text has would otherwise lead the list, as a proxy for its length.
-    idf = np.maximum(inverse_frequencies(counts) - 0.95, 0) ** IDF_POWER
+    idf = np.maximum(inverse_frequencies(counts) - 0.5, 0) ** IDF_POWER
     words = single_precision(unit_vectors(counts, idf))
     weights = words.T @ ridge_coefficients(words, targets, np.ones(len(rows), dtype=bool))[:, 0]
     pushes: Floats = unit_vectors(query, idf).data * weights[query.indices]
