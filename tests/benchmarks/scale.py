@@ -23,7 +23,7 @@ def steps(source, library, *, classic_only):
     yield "list", (*genretui, "list")
     yield "extract and tokenise", (sys.executable, "-c", TOKENISE, library)
     yield "nb", (*genretui, "evaluate", "--model", "nb")
-    yield "export", (*genretui, "export", report, "--model", "nb")
+    yield "export", (*genretui, "export", report, "--model", "nb", "--no-figures")
     yield "knn1, knn7, nb", (*genretui, *EVALUATE)
     yield "neighbours", (*genretui, "neighbours", artist)
     if not classic_only:
