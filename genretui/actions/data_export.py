@@ -51,6 +51,9 @@ def export_data(
         [snapshot.documents[row] for row in rows.tolist()],
         snapshot.counted.rows(rows),
     )
+    names, labels = [d.artist for d in documents], ["".join(d.genres[:1]) for d in documents]
+    # First, as an evaluation needs much memory that it does not keep.
+    predictions = csv_file([_PREDICTIONS, *_predictions(analysis, models, names)])
     nearest = Similarity(counts, held_out=True).nearest(
         np.arange(len(rows)),
         max(k, _MOST_SIMILARITIES // len(rows)),
@@ -58,7 +61,6 @@ def export_data(
         snapshot.corpus.on_progress,
     )
     nearest = Nearest(nearest.rows, rounded(nearest.similarities))
-    names, labels = [d.artist for d in documents], ["".join(d.genres[:1]) for d in documents]
     artists = [
         (row, d.artist, labels[row], cells.joined(d.genres), cells.joined(d.accepted), p.x, p.y)
         for row, (d, p) in enumerate(zip(documents, analysis.map(), strict=True))
@@ -70,7 +72,7 @@ def export_data(
         "artists.csv": csv_file([_ARTISTS, *artists]),
         "similarities.npz": _as_matrix(nearest),
         "neighbours.graphml": _graphml(names, labels, nearest.first(k)),
-        "predictions.csv": csv_file([_PREDICTIONS, *_predictions(analysis, models, names)]),
+        "predictions.csv": predictions,
     }
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in contents.items():

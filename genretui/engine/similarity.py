@@ -32,6 +32,7 @@ _DENSE_SHARE = 0.07  # BLAS beats a sparse product on terms in more than this sh
 _DENSE_CELLS = 64_000_000
 _BLOCK_ROWS = 256
 _EXACT_QUERIES = 16  # Their tables fit in the CPU's cache.
+_EXACT_PAIRS = 2000  # Each pair copies a row, so with a large k fewer queries go at once.
 _FLOAT32_SLACK = 1e-3
 
 
@@ -106,10 +107,11 @@ class Similarity:
     def cosines(self, queries: csr_array, query_rows: Ints, rows: Ints) -> Floats:
         """Exactly, for each pair of a query and a row of the collection, in the queries' order."""
         cosines, query_lengths = np.empty(len(rows)), self.lengths(queries)
-        for start in range(0, queries.shape[0], _EXACT_QUERIES):
-            pairs = slice(*np.searchsorted(query_rows, (start, start + _EXACT_QUERIES)))
+        step = min(_EXACT_QUERIES, 1 + _EXACT_PAIRS * queries.shape[0] // max(len(rows), 1))
+        for start in range(0, queries.shape[0], step):
+            pairs = slice(*np.searchsorted(query_rows, (start, start + step)))
             if pairs.start < pairs.stop:
-                few = queries[start : start + _EXACT_QUERIES]
+                few = queries[start : start + step]
                 cosines[pairs] = self._projections(few, query_rows[pairs] - start, rows[pairs])
         return cosines * inverse(query_lengths)[query_rows]
 
