@@ -12,7 +12,7 @@ from genretui import api
 from genretui.analysis.auto import runner
 from genretui.analysis.auto.answers import NONE_FITS
 from genretui.engine.auto.features import Features
-from tests.helpers import add_page, make_library, run, run_json, topical_rows
+from tests.helpers import ASSETS, add_page, make_library, run, run_json, topical_rows
 
 # Model-written: what an artist is, and some things that its music has.
 KINDS = {
@@ -105,6 +105,14 @@ def test_a_list_needs_no_labels_and_limits_the_answer(library_of, each):
     }
     assert answers["Jazz 0"]["reason"] == "none of the listed genres fits; it seems to be Jazz"
     assert answers == classified("--genres", "C&W;rap;Pop/Rock")
+
+
+@pytest.mark.parametrize("rows", [0, 1])
+def test_a_file_is_as_long_as_all_its_words_whatever_the_library_knows(library_of, rows):
+    library_of(music_rows(each=rows))
+    page = ASSETS / "exercise" / "Hip Hop" / "Nas" / "sound.html"
+    [answer] = run_json("classify", "--file", page, "--genres", "Rap;Jazz")
+    assert (answer["predicted"], answer["reason"]) == ("Rap", None)
 
 
 def test_the_narrowest_listed_genre_wins(library_of):

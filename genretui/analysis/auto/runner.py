@@ -206,7 +206,11 @@ class AutoRunner(ModelRunner):
         answers, verdicts = built_in_answers(reading, self.snapshot.settings.multi_label), None
         if self._has_targets(listed):
             targets, model, _ = self._model(listed, with_stated=True)
-            verdicts = self._outside(model, self.vectorise(texts).counts, reading)
+            queries = self.vectorise(texts)
+            verdicts = self._outside(model, queries.counts, reading)
+            if queries.unseen:  # A text is no shorter for having words that the library lacks.
+                unseen = [sum(counts.values()) for counts in queries.unseen]
+                verdicts = replace(verdicts, lengths=verdicts.lengths + unseen)
             answers = [
                 joined_answer(answer, verdicts, place, targets.genres, targets.offered)
                 for place, answer in enumerate(answers)
