@@ -48,13 +48,9 @@ def flush_output() -> None:
 @contextmanager
 def terminating_as_ctrl_c() -> Iterator[None]:
     """SIGTERM and SIGHUP then save what is done and remove temporary files, as Ctrl-C does."""
-    parent = os.getpid()
 
-    def interrupt(number: int, _frame: object) -> None:
-        if os.getpid() != parent:  # A forked worker, which its parent is ending.
-            signal.signal(number, signal.SIG_DFL)
-            signal.raise_signal(number)
-        elif callable(signal.getsignal(signal.SIGINT)):
+    def interrupt(*_: object) -> None:
+        if callable(signal.getsignal(signal.SIGINT)):
             signal.raise_signal(signal.SIGINT)  # A crawl has its own handler.
         else:
             raise KeyboardInterrupt
