@@ -187,16 +187,17 @@ def doubts(doubted: Iterable[Doubt]) -> Sheet:
 def explanation(explained: Explanation) -> dict[str, Sheet]:
     """By title, leaving out any that is empty."""
     scores = [(genre, percent(score)) for genre, score in explained.answer.scores.items()]
-    sheets = {
-        "Likeliest genres": Sheet(("Genre", "Score"), scores[:5], (1,)),
+    likeliest = {"Likeliest genres": Sheet(("Genre", "Score"), scores[:5], (1,))}
+    weights = {
         "Terms that drove it": _weights("Term", explained.terms),
         "Terms against it": _weights("Term", explained.terms_against),
         "Pages that drove it": _weights("Page", explained.pages),
-        **{
-            working.title: _working(working, list(explained.answer.scores))
-            for working in explained.workings
-        },
     }
+    workings = {x.title: _working(x, list(explained.answer.scores)) for x in explained.workings}
+    # Where an answer has several sources, the terms explain only one of them.
+    sheets = likeliest | (
+        workings | weights if "sources" in explained.arithmetic else weights | workings
+    )
     return {title: sheet for title, sheet in sheets.items() if sheet.rows}
 
 

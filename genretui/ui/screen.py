@@ -94,7 +94,7 @@ GLOBAL_KEYS = {
         key("plus,equals_sign", "change_k(1)", "One neighbour more: raise k"),
         key("minus", "change_k(-1)", "One neighbour fewer: lower k"),
         key("o", "options", "Options: models, extraction, text and training", "Options"),
-        key("H", "runs", "History: the models and options that you have tried", "Runs"),
+        key("H", "runs", "History: the models and options that you have tried"),
         key("L", "train", "Train a linear model, and watch its loss curve"),
     ],
     "The app": [
@@ -160,6 +160,7 @@ class MainScreen(Screen[None]):
     def on_mount(self) -> None:
         self.app.artists.reloaded.subscribe(self, self._library_reloaded)
         self.app.crawler.changed.subscribe(self, lambda _: self._arrange())
+        self.app.models.changed.subscribe(self, lambda _: self._arrange())
         self.action_show("Artists")
 
     async def mount_the_rest(self) -> None:
@@ -218,10 +219,14 @@ class MainScreen(Screen[None]):
         """The grid's columns and rows. The list grows with the screen; an idle crawl shrinks."""
         width, height = self.app.size
         wide_list = self.app.artists.mostly_unlabelled
+        if panes == 1:
+            return "1fr", "1fr"
         if panes < len(Place):
-            return "1fr" if panes == 1 or wide_list else "9fr 11fr", "1fr"
-        wanted = max(width * (42 if wide_list else 30) // 100, self.app.artists.label_width + 25)
-        listed = max(38, min(wanted, width - _BESIDE_LIST, 90))
+            needed = self.app.artists.usual_label_width + (27 if wide_list else 22)
+            least = width * (50 if wide_list else 45) // 100
+            return f"{max(least, min(needed, width * 53 // 100))} 1fr", "1fr"
+        wanted = max(width * (48 if wide_list else 30) // 100, self.app.artists.label_width + 25)
+        listed = max(38, min(wanted, width - _BESIDE_LIST, 100))
         upper = min(17, height // 2 - 1)
         if self.pane.PLACE is Place.LOWER:  # A matrix or a map needs the height more.
             upper = min(upper, max(10, height - 33))

@@ -43,6 +43,20 @@ async def test_from_an_empty_library_to_a_report(site, tmp_path):
     assert "80 of 80 artists" in (tmp_path / "genretui-report.md").read_text()
 
 
+async def test_undoing_an_import_keeps_what_was_crawled_since(site, tmp_path):
+    library = names_only(tmp_path / "one.db", "Beck")
+    (tmp_path / "names.csv").write_text("artist,genre\nBeck,Rock\nBlur,Pop\n")
+    async with using(library, crawl=site.crawl_settings(paced=False)) as user:
+        user.press("i", *"names.csv", "enter")
+        await user.reads("Added 1 artist")
+        user.press("c")
+        await user.sees("Crawl: done", "2 artists, 2 genres, 8 pages")
+        user.press("u")
+        await user.sees("2 artists, 0 genres, 8 pages")
+        user.press("U")
+        await user.sees("2 artists, 2 genres, 8 pages")
+
+
 async def test_an_artists_pages(site, tmp_path, monkeypatch):
     opened = tmp_path / "opened"
     stub = f"import sys; open(r'{opened}', 'w').write(sys.argv[1])"

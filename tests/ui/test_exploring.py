@@ -1,3 +1,5 @@
+import re
+
 from tests.helpers import make_library, topical_rows
 from tests.ui.user import NARROW, using
 
@@ -76,6 +78,7 @@ async def test_the_map_names_zooms_and_reaches_artists_that_share_a_cell(tmp_pat
     async with using(tmp_path / "map.db", NARROW) as user:
         user.press("/", *"twin a", "enter", "escape", "6")
         await user.sees("@ Twin A", "1 Twin B")
+        assert not any(re.search(r"@\d|\d@", each) for each in user.lines)
         await user.sees_match(r"(?m)^┃.*Jazz.* │")
         user.press(*"++")
         await user.sees("Map around Twin A, ×4")
@@ -83,6 +86,17 @@ async def test_the_map_names_zooms_and_reaches_artists_that_share_a_cell(tmp_pat
         await user.sees("Map around Twin A ━", "  with ")
         user.press("space")
         await user.sees_no("Map around Twin A")
+
+
+async def test_a_large_matrix_shows_where_more_columns_are(tmp_path):
+    genres = [f"Long Genre {letter}" for letter in "ABCDEFGHIJKLMNOPQRSTUVWX"]
+    make_library(tmp_path / "many.db", topical_rows(72, genres)).close()
+    async with using(tmp_path / "many.db", NARROW, model="knn1") as user:
+        user.press("4")
+        await user.sees_match(r"true ╲ pred +1  2 .*\d→")
+        await user.sees_match(r"Long Genre A predicted as Long Genre A: \d of 3.*\n.*F1 \d\.\d\d")
+        user.press(*["right"] * 23)
+        await user.sees_match(r"true ╲ pred +← .* 24(?!→)")
 
 
 async def test_map_genres_and_insights(band):

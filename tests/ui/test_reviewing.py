@@ -36,6 +36,8 @@ async def test_answers_need_no_label(tmp_path):
     async with using(unlabelled(tmp_path / "new.db")) as user:
         await user.sees("4 answers", "auto predicts Jazz", "From the built-in model", "Styles ")
         await user.sees_match(r"Lil Abe +\? Hip Hop +\d+%")
+        user.press("H")
+        await user.reads("No model has been evaluated yet")
         user.press("P", *"0.5")
         await user.sees("4 of 4 get a genre")
         await user.sees_match(r"│ Hip Hop +2 ━")
@@ -53,6 +55,25 @@ async def test_stated_genres_are_shown(tmp_path):
         await user.sees("Stated Bebop, cool jazz", "From stated genres")
         user.press("V")
         await user.sees_match(r"│ Stated Bebop, cool jazz.*\n(.*\n)*.*│ 1  ")
+
+
+async def test_an_opening_leaves_out_the_headings(tmp_path):
+    text = f"Life\n{TRUMPETER.format('Cy Dorn')}\nDiscography\nHe made ten albums."
+    make_library(tmp_path / "one.db", [("Cy Dorn", None, text)]).close()
+    async with using(tmp_path / "one.db") as user:
+        user.press("V")
+        await user.sees("Review", "albums.")
+        assert "Discography" not in user.text
+
+
+async def test_a_small_screen_cuts_no_name_for_one_long_genre(tmp_path):
+    rows = [(f"The Long Named {n:02}", "Jazz" if n % 2 else "Rock", "horn") for n in range(40)]
+    make_library(tmp_path / "l.db", [*rows, ("Zed", "Comedy & Spoken Word", "joke")]).close()
+    async with using(tmp_path / "l.db", NARROW) as user:
+        await user.sees_match(r"┃ The Long Named 01 +Jazz")
+        await user.sees("1 Artists", "9 Tags", "V Review", "t Tag")
+        user.press("P")
+        await user.reads("there is nothing to accept")
 
 
 async def test_one_key_labels_an_artist(tmp_path):

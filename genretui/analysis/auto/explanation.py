@@ -44,8 +44,8 @@ def with_sources(
 
     workings = [
         Working(
-            "What it rests on, as each source's part in its lead over the other genres",
-            ("Source", "Log odds"),
+            "What it rests on",
+            ("Source", "Log odds added"),
             tuple((_IN_WORDS[source], push) for source, push in pushes),
         ),
         Working.of("Stated genres", stated, genre="Genre", source="Source"),

@@ -64,11 +64,13 @@ def _choices(answer: Classification) -> tuple[tuple[str, float], ...]:
 
 
 def _opening(snapshot: Snapshot, row: int) -> str:
-    """Of the first page that has text, from its first sentence: headings may come before that."""
+    """Of the first page that has text, from its first sentence on, without the headings."""
     for key, _ in snapshot.pages_of(row):
         [page] = snapshot.page_texts.get([key])
         if text := page.text[: 10 * _OPENING].strip():
             prose = re.search(r"^.{40,}?[.。]", text, re.MULTILINE)
-            rest = " ".join(text[prose.start() if prose else 0 :].split())
+            lines = text[prose.start() if prose else 0 :].splitlines()
+            sentences = [each for each in lines if re.search(r"[.!?。]", each) or len(each) > 80]
+            rest = " ".join(" ".join(sentences if prose else lines).split())
             return rest if len(rest) <= _OPENING else rest[:_OPENING].rsplit(" ", 1)[0] + "…"
     return ""

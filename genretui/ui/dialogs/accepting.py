@@ -63,6 +63,8 @@ class AcceptAll(Form):
     """As the threshold is typed, it shows who would get what, and how such answers have fared."""
 
     def __init__(self) -> None:
+        if all(artist.genres for artist in self.app.artists.all):
+            raise InputError("Every artist has a genre of yours, so there is nothing to accept.")
         introduction = (
             f"Store {self.app.models.chosen}'s answer as a guess, for each artist with no genre of "
             "yours, where it is at least this sure. Guesses are never trained on."

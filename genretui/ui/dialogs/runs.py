@@ -6,6 +6,7 @@ from typing import ClassVar
 from rich.text import Text
 from textual.widget import Widget
 
+from genretui.core.errors import InputError
 from genretui.core.settings import Settings
 from genretui.report.sheets import figure
 from genretui.ui.dialogs.dialog import Dialog
@@ -22,6 +23,8 @@ class Runs(Dialog):
     ]
 
     def __init__(self) -> None:
+        if not self.app.evaluator.tried:
+            raise InputError("No model has been evaluated yet. That needs labels in two genres.")
         super().__init__("Runs that you have tried, newest first", large=True)
         self._table = Table()
         self._scores: list[Score] = []

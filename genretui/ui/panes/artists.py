@@ -15,7 +15,7 @@ from genretui.ui.state.artists import KINDS, ORDERS, Filter
 from genretui.ui.widgets.genres import label_text
 from genretui.ui.widgets.text import cell, fitted, hint, line, span, spread, styled
 
-_WITH_CONFIDENCE, _WITH_PAGES, _WITH_STYLES = 36, 50, 72
+_WITH_CONFIDENCE, _WITH_PAGES, _WITH_STYLES = 34, 50, 72
 """The widths from which these columns are shown."""
 _LONGEST_NAME = 30
 
@@ -29,7 +29,7 @@ class ArtistsPane(ListPane):
             "f",
             "next_kind",
             "Show only the misclassified, unlabelled, guessed or short of pages",
-            "Show only",
+            "Show",
         ),
         key("s", "next_order", "Sort by name, genre, pages or confidence", "Sort"),
         key("space", "mark", "Mark the artist, so that t or p acts on several at once", "Mark"),
@@ -88,7 +88,10 @@ class ArtistsPane(ListPane):
         artists, artist = self.artists, self.artists.listed[index]
         figures = self._figures(artist, width)
         room = width - figures.cell_len - 3
-        genres = min(artists.label_width, room // 2)
+        genres = max(
+            min(artists.usual_label_width, room * 11 // 20),
+            min(artists.label_width, room - _LONGEST_NAME),
+        )
         names = min(room - genres, _LONGEST_NAME)
         with_styles = width >= _WITH_STYLES and artists.mostly_unlabelled
         genres = genres if with_styles else room - names
@@ -107,7 +110,8 @@ class ArtistsPane(ListPane):
         """Confidence is shown for predictions, and for labelled artists only to sort by it."""
         artists, figures = self.artists, ""
         by_confidence = artists.order == "confidence"
-        if by_confidence or (artists.mostly_unlabelled and width >= _WITH_CONFIDENCE):
+        predictions = artists.mostly_unlabelled or artists.filter.kind == "unlabelled"
+        if by_confidence or (predictions and width >= _WITH_CONFIDENCE):
             answer = artists.answer_for(artist) if by_confidence or not artist.all_genres else None
             sure = answer.confidence if answer and answer.predicted else None
             figures += f"{'' if sure is None else percent(sure, 0):>5}"

@@ -95,7 +95,8 @@ class EvaluationPane(Pane):
             state = "failed" if model in evaluator.failures else state
             return [name, span(state, "muted"), *[Text()] * 4]
         result, (low, high) = score.result, score.result.interval
-        meter = bar(score.headline, min(self.size.width - 72, 24), "primary" if chosen else "muted")
+        room = min(self.size.width - 72, 24)
+        meter = bar(score.headline, room if room > 4 else 0, "primary" if chosen else "muted")
         interval = f"{percent(low)[:-1]}–{percent(high)}"
         return [
             name,

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import product
 from math import hypot
 from typing import ClassVar
 
@@ -24,6 +25,7 @@ Spot = tuple[int, int]
 # Eleven, so that shape and colour together tell many genres apart, and shape alone a few.
 _SHAPES = "●▲■◆▼○△□◇+×"
 _UNSURE = "•"
+_AROUND = sorted(product(range(-6, 7), range(-2, 3)), key=lambda step: hypot(step[0] / 2, step[1]))
 _SIDEWAYS_COST = 3
 _MOST_ZOOM = 256
 _NUMBERED = 9
@@ -49,10 +51,12 @@ class Plot:
         self._marks.add(spot)
 
     def badge(self, spot: Spot, badge: Text) -> Spot | None:
-        """In the nearest cell that has no other badge, so that none hides another."""
-        around = [(spot[0] + x, spot[1] + y) for y in (0, 1, -1) for x in (0, 1, -1, 2, -2)]
-        for place in around if self.holds(spot) else ():
-            if self.holds(place) and place not in self._reserved:
+        """In the nearest cell with no badge on or beside it, as digits that touch read as one."""
+        for right, down in _AROUND if self.holds(spot) else ():
+            place = x, y = spot[0] + right, spot[1] + down
+            if self.holds(place) and not {(x - 1, y), place, (x + 1, y)} & self._reserved:
+                for beside in (x - 1, y), (x + 1, y):
+                    self._pieces.pop(beside, None)
                 self._pieces[place] = badge
                 self._reserved.add(place)
                 return place
@@ -97,7 +101,7 @@ class MapPane(AsyncPane, Canvas, can_focus=True):
         key("up,k", "step(0, -1)", "To the nearest artist above"),
         key("down,j", "step(0, 1)", "To the nearest artist below"),
         key("plus,equals_sign", "zoom(2)", "Zoom in on the current artist", "Zoom in"),
-        key("minus", "zoom(0.5)", "Zoom out", "Out"),
+        key("minus", "zoom(0.5)", "Zoom out", "Zoom out"),
         key("space", "next_here", "To the next artist in the same cell", "Same cell"),
         key("enter", "open", "Go to the artist's neighbours", "Neighbours"),
     ]
@@ -202,7 +206,7 @@ class MapPane(AsyncPane, Canvas, can_focus=True):
             if name in self._spots
         }
         if here := badges.get(current):
-            plot.name(here, styled(_short(current), "key"), rows=1)
+            plot.name(here, styled(_short(current), "key"), rows=2)
         for genre, places in sorted(by_genre.items(), key=lambda pair: -len(pair[1])):
             if genre and len(places) > 2:
                 title = styled(_short(genre, genre_style(self.artists, genre)), "bold underline")

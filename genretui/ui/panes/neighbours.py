@@ -24,7 +24,7 @@ from genretui.ui.panes.pane import ListPane, Place
 from genretui.ui.state.neighbours import SIMILAR_SHOWN, Measure, Query
 from genretui.ui.state.tasks import spawn
 from genretui.ui.widgets.genres import (
-    BASES,
+    basis_text,
     genre_style,
     genres_text,
     label_text,
@@ -34,6 +34,7 @@ from genretui.ui.widgets.text import bar, cell, fitted, hint, line, span, styled
 
 _ONE_LINE = 68
 """The width from which a neighbour and its reasons share a line."""
+_LONGEST_NAME = 28
 _BLANK_SECONDS = 0.15
 """How long the last artist's neighbours stay, so that the pane does not flicker."""
 _REST_SECONDS = 0.2
@@ -60,7 +61,6 @@ class NeighboursPane(ListPane):
         self._why: Explanation | None = None
         self._asked: object = None
         self._explained: object = None
-        self._genre_width = 0
 
     def signals(self) -> Iterable[Signal[None]]:
         app = self.app
@@ -76,7 +76,6 @@ class NeighboursPane(ListPane):
 
     def reload(self) -> None:
         self.redraw()
-        self._genre_width = self.artists.label_width
         if (artist := self.artists.current) is None:
             self.artist = self._found = None
             return
@@ -167,11 +166,16 @@ class NeighboursPane(ListPane):
         answer = self.artists.answer_for(artist)
         if voting and models.chosen != f"knn{models.k}":
             answer = None
-        facts, verdict = self._facts(artist), self._verdict(artist, answer)
+        facts, verdict = self._facts(artist), self._verdict(artist, answer, width)
         lines = [facts, verdict]
         if width >= _ONE_LINE:
             lines = [line(facts, ("  ·  " if verdict else "", "faint"), verdict)]
-        lines.append(self._vote(width) if voting else self._styles(artist))
+        if voting:
+            lines.append(self._vote(width))
+        elif width >= _ONE_LINE or artist.genres:
+            lines.append(span("  ·  ", "faint").join(filter(None, self._grounds(artist))))
+        else:
+            lines += self._grounds(artist)
         if self._neighbours:
             lines.append(self._column_titles(width))
         return [fitted(each, width) for each in lines]
@@ -183,29 +187,30 @@ class NeighboursPane(ListPane):
             styled(label, "bold"), (f"{guess}  {counted(artist.pages, 'page(s)')}", "muted")
         )
 
-    def _verdict(self, artist: Artist, answer: Classification | None) -> Text:
+    def _verdict(self, artist: Artist, answer: Classification | None, width: int) -> Text:
         if not answer or not answer.predicted or answer.confidence is None:
             return Text()
         model, stale = self.app.models.chosen, artist.genres and self.app.evaluator.out_of_date
         text = line(
-            (f"{model} {'last predicted' if stale else 'predicts'} ", "muted"),
             genres_text(self.artists, answer.predicted),
             (f" {percent(answer.confidence, 0)}", "muted"),
         )
         if artist.genres:
-            return text.append(*((" ✓", "good") if answer.correct else (" ✗", "bad")))
-        return text
+            text.append(*((" ✓", "good") if answer.correct else (" ✗", "bad")))
+        who = f"{model} {'last predicted' if stale else 'predicts'} "
+        return line((who if len(who) + text.cell_len <= width else f"{model}: ", "muted"), text)
 
     def _full_answer(self, artist: Artist) -> Classification | None:
         """An evaluation leaves out the styles and stated genres, and an explanation has them."""
         why = self._explanation(artist)
         return why.answer if why and artist.genres else self.artists.answer_for(artist)
 
-    def _styles(self, artist: Artist) -> Text:
+    def _grounds(self, artist: Artist) -> tuple[Text, Text]:
+        """What the answer rests on, and the artist's styles."""
         answer = self._full_answer(artist)
         if answer is None:
-            return Text()
-        basis = span(f"From {BASES[answer.basis]}" if answer.basis in BASES else "", "muted")
+            return Text(), Text()
+        basis = basis_text(answer)
         if artist.genres:  # Its evaluated answer is on the line above, and used no stated genres.
             evaluated = self.artists.answer_for(artist)
             differs = evaluated and evaluated.predicted != answer.predicted and answer.stated
@@ -215,11 +220,12 @@ class NeighboursPane(ListPane):
         styles = (
             line(("Styles ", "muted"), span(", ".join(answer.styles))) if answer.styles else Text()
         )
-        return span("  ·  ", "faint").join(filter(None, (basis, styles)))
+        return basis, styles
 
     def _vote(self, width: int) -> Text:
         votes = self._found.votes if self._found else ()
-        text = span(f"knn{self.app.models.k}'s vote " if votes else "", "muted")
+        title = f"knn{self.app.models.k}'s vote " if width >= _ONE_LINE else "Vote"
+        text = span(title if votes else "", "muted")
         dots = sum(cell_len(vote.genre) + vote.votes + 5 for vote in votes) + len(text) <= width
         for vote in votes:
             tally = f"{'●' * vote.votes} {vote.votes}" if dots else vote.votes
@@ -233,8 +239,11 @@ class NeighboursPane(ListPane):
         free = width - meter - 11
         if width >= _ONE_LINE:
             free = min(free // 2, 50)
-        genres = min(self._genre_width, free * 7 // 15)
-        return max(min(free - genres, 28), 6), genres, meter
+        genres = max(
+            min(self.artists.usual_label_width, free * 7 // 15),
+            min(self.artists.label_width, free - _LONGEST_NAME),
+        )
+        return max(min(free - genres, _LONGEST_NAME), 6), genres, meter
 
     def _column_titles(self, width: int) -> Text:
         names, genres, meter = self._widths(width)
@@ -284,6 +293,7 @@ class NeighboursPane(ListPane):
             answer
             and not artist.genres
             and answer.predicted
+            and answer.predicted != artist.accepted
             and kind_of(self.app.models.chosen).calibrated
         ):
             text = hint("`p` Accept  ") + text
@@ -291,7 +301,7 @@ class NeighboursPane(ListPane):
             text += span(f"  {answer.reason[:1].upper()}{answer.reason[1:]}", "warning")
         elif why and why.terms:
             text += span(f" {', '.join(why.answer.predicted)}: ", "muted")
-            text += span(", ".join(term.name for term in why.terms))
+            text += span(", ".join(_leading_terms(why, self.artists.mostly_unlabelled)))
         return text
 
     def placeholder(self) -> Text:
@@ -322,3 +332,12 @@ class NeighboursPane(ListPane):
     def _switch(self, measure: Measure) -> None:
         self._switched_to[self.app.models.chosen] = measure
         self.invalidate()
+
+
+def _leading_terms(why: Explanation, few_labels: bool) -> list[str]:
+    """Terms learnt from a few labels are mostly chance, so the built-in model's say more."""
+    pushes = {each["source"]: each["push"] for each in why.arithmetic.get("sources", ())}
+    built_in = [each["term"] for each in why.arithmetic.get("built_in_terms", ())]
+    if few_labels and built_in and pushes.get("built-in", 0) > pushes.get("labels", 0):
+        return built_in
+    return [term.name for term in why.terms]

@@ -52,7 +52,7 @@ class PagesPane(TablePane):
         same = (
             n for n, link in enumerate(self._links) if before and link.page_id == before.page_id
         )
-        titles = ("outcome", "status", "page", "doc_type", "origin")
+        titles = ("outcome", "status", "page", "type", "origin")
         columns = 5 if self.size.width >= _ALL_COLUMNS else 3
         rows = [self._row(link)[:columns] for link in self._links]
         self.show_rows(titles[:columns], rows, next(same, 0))

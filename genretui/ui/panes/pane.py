@@ -103,7 +103,8 @@ class Pane(Widget):
             crawling = "Results appear as pages arrive."
             return hint(crawling if app.crawler.active else "No pages yet. `c` crawls.")
         if problem := problem or app.neighbours.problem:
-            keys = hint("\n`t` labels an artist, `c` crawls, `o` changes options.")
+            labelling = "`V` reviews the answers" if self.artists.answers else "`c` crawls"
+            keys = hint(f"\n{labelling}, `t` labels an artist, `o` changes options.")
             return span(problem, "warning") + keys
         return hint("Working…")
 

@@ -246,4 +246,4 @@ class TagsPane(ListPane):
             return hint("Working…")
         if self._shown:
             return hint("There is nothing to write. `f` offers to replace genres.")
-        return hint("`f` chooses a music folder, and shows the genres that its files would get.")
+        return hint("`f` chooses a music folder,\nand shows the genres that its files would get.")

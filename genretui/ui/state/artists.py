@@ -202,6 +202,9 @@ class ArtistList:
         marks = 2 * any(not artist.genres for artist in self.all)
         self.label_width = max(map(cell_len, ("genre", *shown))) + marks
         """What the longest genre needs, with its mark."""
+        sizes = sorted(map(cell_len, filter(None, map(self.genre_of, self.all))))
+        self.usual_label_width = max(sizes[len(sizes) * 19 // 20] if sizes else 0, 5) + marks
+        """Enough for 95% of the artists, so that one rare long genre does not cut every name."""
 
     def _relist(self) -> None:
         """If the current artist has just left the list, the one in its place becomes current."""

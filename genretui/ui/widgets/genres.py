@@ -6,12 +6,12 @@ from rich.text import Text
 
 from genretui.core.artists import Artist
 from genretui.core.crawling import StatedGenre
+from genretui.core.results import Classification
 from genretui.ui.state.artists import ArtistList
 from genretui.ui.theme import GENRE_COLOURS
 from genretui.ui.widgets.text import line, short_url, span, styled
 
-BASES = {"labels": "your labels", "built-in": "the built-in model", "stated": "stated genres"}
-"""What an answer rests on, in words."""
+_BASES = {"labels": "your labels", "built-in": "the built-in model", "stated": "stated genres"}
 
 
 def genre_style(artists: ArtistList, genre: str | None) -> str:
@@ -33,6 +33,13 @@ def label_text(artists: ArtistList, artist: Artist) -> Text:
     return styled(
         line(("? ", "muted"), genres_text(artists, answer.predicted if answer else ())), "italic"
     )
+
+
+def basis_text(answer: Classification) -> Text:
+    """What an answer rests on. It has a family if the built-in model had a part in it."""
+    if answer.basis == "labels" and answer.family:
+        return span("From labels and the built-in model", "muted")
+    return span(f"From {_BASES[answer.basis]}" if answer.basis in _BASES else "", "muted")
 
 
 def stated_text(stated: Sequence[StatedGenre]) -> Text:

@@ -14,6 +14,8 @@ from genretui.ui.widgets.genres import genre_style, genres_text
 from genretui.ui.widgets.lines import Listing
 from genretui.ui.widgets.text import cell, fitted, hint, line, span, styled, widest
 
+_ONE_LINE = 100
+"""The width from which the cell's name and its row's scores share a line."""
 _SHADES = "░▒▓█"
 _SCORES = " prec.  rec.    F1"
 
@@ -80,7 +82,7 @@ class Matrix(Listing):
         scores = label + size * least + len(_SCORES) <= width
         room = width - label - len(_SCORES) * scores
         cell_width = max(least, min(room // max(size, 1), 7))
-        shown = min(size, max(room // cell_width, 1))
+        shown = size if size * cell_width <= room else max((room - 1) // cell_width, 1)
         left = max(self._columns.in_view.start, self.column - shown + 1)
         left = max(0, min(left, self.column, size - shown))
         return _Columns(label, cell_width, range(left, left + shown), numbered, scores)
@@ -89,12 +91,15 @@ class Matrix(Listing):
         if (result := self.result) is None:
             return []
         self._columns = columns = self._lay_out(result, width)
-        titles = cell("true ╲ pred" if columns.in_view else "genre", columns.label_width, "muted")
+        corner = "true ╲ pred" if columns.in_view else "genre"
+        titles = cell(corner, columns.label_width - 1, "muted")
+        titles.append("←" if columns.in_view.start else " ", "key")
         for column in columns.in_view:
             genre = result.genres[column]
             name = str(column + 1) if columns.numbered else genre
             title = self._aligned(span(name, genre_style(self._artists, genre)))
             titles += styled(title, "bold") if self.has_focus and column == self.column else title
+        titles.append("→" * (columns.in_view.stop < len(result.confusion)), "key")
         titles.append(_SCORES * columns.scores, "muted")
         return [Text(), titles] if self.size.height > self.count() + 2 else [titles]
 
@@ -136,19 +141,27 @@ class Matrix(Listing):
     def foot(self, width: int) -> list[Text]:
         if (result := self.result) is None:
             return []
-        spare = max(self.size.height - self.count() - 3, 0)
-        cautions = [cell(caution, width, "warning") for caution in self._cautions[:spare]]
-        keys = hint("`4` explores the matrix, `m` changes the model, `o` the options.")
-        return [*cautions, fitted(self._under_cursor(result) if self.has_focus else keys, width)]
+        keys = hint("`4` explores the matrix, `m` changes the model, `H` lists your runs.")
+        last = self._under_cursor(result, width) if self.has_focus else [keys]
+        spare, cautions = self.size.height - self.count() - 2 - len(last), []
+        for caution in self._cautions:
+            lines = self.wrapped(span(caution, "warning"), width)
+            if (spare := spare - len(lines)) >= 0:
+                cautions += lines
+        return [*cautions, *(fitted(each, width) for each in last)]
 
-    def _under_cursor(self, result: ModelResult) -> Text:
+    def _under_cursor(self, result: ModelResult, width: int) -> list[Text]:
+        """The cell, and its row's scores if they have no columns."""
         score = result.per_genre[self.cursor]
         text = genres_text(self._artists, [score.genre])
         if result.confusion:
             text += line(" predicted as ", genres_text(self._artists, [result.genres[self.column]]))
             text.append(f": {result.confusion[self.cursor][self.column]:,} of {score.artists:,}.")
-        scores = f" Precision {score.precision:.2f}, recall {score.recall:.2f}, F1 {score.f1:.2f}"
-        return text.append(scores, "muted")
+        if self._columns.scores and result.confusion:
+            return [text]
+        figures = f"Precision {score.precision:.2f}, recall {score.recall:.2f}, F1 {score.f1:.2f}"
+        scores = span(figures, "muted")
+        return [line(text, " ", scores)] if width >= _ONE_LINE else [text, scores]
 
     def on_click(self, event: events.Click) -> None:
         across = (event.x - 1 - self._columns.label_width) // self._columns.cell_width
