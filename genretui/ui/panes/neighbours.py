@@ -66,7 +66,7 @@ class NeighboursPane(ListPane):
         app = self.app
         return (
             *(self.artists.changed, self.artists.selected, app.crawler.questions_changed),
-            *(app.neighbours.changed, app.models.changed),
+            *(app.neighbours.changed, app.models.changed, app.evaluator.changed),
         )
 
     @property
