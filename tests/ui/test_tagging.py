@@ -24,7 +24,8 @@ async def test_from_the_first_screen_to_genres_in_the_files_and_back(launch, tmp
         await user.sees("Folder")
         user.press(*"Music", "enter")
         await user.sees("Would write the genre of 1 file", "W writes", "Skipped broken.mp3")
-        await user.sees_match(r"Mara Voss +1 Other +Jazz +\d+%")
+        await user.sees_match(r"Mara Voss +1  Other +Jazz +\d+%")
+        await user.sees("Why: its pages.")
 
         user.press("W")
         await user.sees("Write the genre of 1 file?")
@@ -69,7 +70,7 @@ async def test_options_mistakes_and_a_small_screen(launch, tmp_path):
         user.press("f")
         await user.sees("Folder")
         user.press("end", "ctrl+u", *"Music", "down", "right", "enter")
-        await user.sees_match(r"Mara Voss +1 Polka +Jazz")
+        await user.sees_match(r"Mara Voss +1  Polka +Jazz")
 
 
 async def test_the_demo_tags_no_files_since_it_could_not_undo_that(launch):

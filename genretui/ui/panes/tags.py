@@ -165,9 +165,9 @@ class TagsPane(ListPane):
                 lambda context: tagging.write(context, due, keep_time), doing="writing tags"
             )
 
-        question = f"Write the genre of {counted(files, 'file(s)')}? Nothing else changes in them."
+        question = f"Write the genre of {counted(files, 'file(s)')}? Nothing else changes."
         self.app.push_screen(
-            Confirmation("Write tags?", f"{question} Undo restores them.", "write", write)
+            Confirmation("Write tags?", f"{question} You can undo it.", "write", write)
         )
 
     def action_open(self) -> None:
@@ -226,7 +226,14 @@ class TagsPane(ListPane):
         share = (width - 14) // (4 if width >= _ALL_COLUMNS else 3)
         if width < _ALL_COLUMNS and not new:  # The reason takes the place of the new genre.
             new, styles = why, [*styles[:3], styles[5], *styles[4:]]
-        widths = (share, 5, share - 4, share if width < _ALL_COLUMNS else share - 4, 4, share + 8)
+        widths = (
+            share - 1,
+            6,
+            share - 4,
+            share if width < _ALL_COLUMNS else share - 4,
+            4,
+            share + 8,
+        )
         parts = zip((artist, files.rjust(5), old, new, sure, why), widths, styles, strict=True)
         cells = [cell(text, size, style) for text, size, style in parts]
         return Text(" ").join(cells if width >= _ALL_COLUMNS else cells[:5])
@@ -237,7 +244,8 @@ class TagsPane(ListPane):
         groups = self._shown.groups
         if self.cursor >= len(groups):
             return [span(self._shown.skipped[self.cursor - len(groups)][0], "muted")]
-        return [line(span(cells_of(groups[self.cursor])[-1]), hint(". `t` labels, `w` explains."))]
+        why = span(cells_of(groups[self.cursor])[-1])
+        return [line(("Why: ", "muted"), why, hint(". `t` labels, `w` explains."))]
 
     def placeholder(self) -> Text:
         if self._problem:
