@@ -30,8 +30,8 @@ _SIDEWAYS_COST = 3
 _MOST_ZOOM = 256
 _NUMBERED = 9
 _LONGEST_NAME = 20
-_MOST_NAMED = 60
-"""With more points than this in view, only the current artist and those like it are named."""
+_CELLS_A_NAME = 20
+"""With fewer cells for each point in view, only the current artist and those like it are named."""
 
 
 class Plot:
@@ -49,6 +49,10 @@ class Plot:
     def mark(self, spot: Spot, mark: Text) -> None:
         self._pieces[spot] = mark
         self._marks.add(spot)
+
+    def shows_mark(self, spot: Spot) -> bool:
+        """False once a badge or a name has covered it."""
+        return spot in self._pieces and spot not in self._reserved
 
     def badge(self, spot: Spot, badge: Text) -> Spot | None:
         """In the nearest cell with no badge on or beside it, as digits that touch read as one."""
@@ -200,13 +204,12 @@ class MapPane(AsyncPane, Canvas, can_focus=True):
             plot.mark(place, marks[genre] if spot in self._labelled or not genre else unsure)
             by_genre[genre].append(place)
         current = self.artists.current.name if self.artists.current else ""
-        badges = {
-            name: plot.badge(self._in_view(self._spots[name]), self._badge(name, number))
-            for number, name in enumerate([current, *self._near])
-            if name in self._spots
-        }
-        if here := badges.get(current):
-            plot.name(here, styled(_short(current), "key"), rows=2)
+        badges = {}
+        for number, name in enumerate([current, *self._near]):
+            if at := self._spots.get(name):
+                badges[name] = here = plot.badge(self._in_view(at), self._badge(name, number))
+                if here and not number:
+                    plot.name(here, styled(_short(name), "key"), rows=1)
         for genre, places in sorted(by_genre.items(), key=lambda pair: -len(pair[1])):
             if genre and len(places) > 2:
                 title = styled(_short(genre, genre_style(self.artists, genre)), "bold underline")
@@ -214,8 +217,8 @@ class MapPane(AsyncPane, Canvas, can_focus=True):
         for name, badge in badges.items():
             if badge and name != current:
                 plot.name(badge, _short(name))
-        for place, spot in seen.items() if len(seen) <= _MOST_NAMED else ():
-            if (names := self._crowds[spot])[0] not in badges:
+        for place, spot in seen.items() if len(seen) * _CELLS_A_NAME <= width * height else ():
+            if (names := self._crowds[spot])[0] not in badges and plot.shows_mark(place):
                 more = f" +{len(names) - 1}" if len(names) > 1 else ""
                 plot.name(place, _short(names[0], "muted").append(more, "muted"))
         return plot

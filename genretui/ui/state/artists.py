@@ -23,6 +23,7 @@ from genretui.ui.state.tasks import Throttle
 KINDS = ("misclassified", "unlabelled", "guessed", "short of pages")
 ORDERS = ("name", "genre", "pages", "confidence")
 _POLL_SECONDS = 0.25
+_WIDTH_SAMPLE = 1_000
 _folded = cache(search_key)
 
 
@@ -202,7 +203,8 @@ class ArtistList:
         marks = 2 * any(not artist.genres for artist in self.all)
         self.label_width = max(map(cell_len, ("genre", *shown))) + marks
         """What the longest genre needs, with its mark."""
-        sizes = sorted(map(cell_len, filter(None, map(self.genre_of, self.all))))
+        sample = self.all[:: len(self.all) // _WIDTH_SAMPLE + 1]
+        sizes = sorted(map(cell_len, filter(None, map(self.genre_of, sample))))
         self.usual_label_width = max(sizes[len(sizes) * 19 // 20] if sizes else 0, 5) + marks
         """Enough for 95% of the artists, so that one rare long genre does not cut every name."""
 
