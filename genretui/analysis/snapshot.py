@@ -159,12 +159,16 @@ class Snapshot:
         return PageTexts(self.corpus.library, self.method)
 
     def texts_of(self, documents: Sequence[PageKeys], task: str) -> Iterator[str]:
-        """Each document's pages, joined."""
+        """Each document's pages, joined, the longest first.
+
+        A text's opening counts most, and the longest page is most often the artist's own article.
+        """
         for start in range(0, len(documents), _DOCUMENTS_AT_ONCE):
             batch = documents[start : start + _DOCUMENTS_AT_ONCE]
             pages = iter(self.page_texts.get([key for keys in batch for key in keys]))
             for keys in batch:
-                yield "\n".join(page.text for page in islice(pages, len(keys)))
+                texts = [page.text for page in islice(pages, len(keys))]
+                yield "\n".join(sorted(texts, key=lambda text: (-len(text), text)))
             self.corpus.on_progress(Progress(task, start + len(batch), len(documents)))
 
     def pages_of(self, row: int) -> list[tuple[str, str]]:

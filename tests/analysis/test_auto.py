@@ -344,3 +344,14 @@ def test_an_answer_is_explained_when_its_genre_has_only_a_wordless_artist(tmp_pa
 def test_a_refit_for_each_artist_is_not_the_shortcut(tmp_path):
     auto = api.Analysis(make_library(tmp_path / "l.db", topical_rows(9))).runner("auto")
     assert (auto.refit(9).scores != auto.validate().answers.scores).any()
+
+
+def test_the_answer_depends_on_the_pages_texts_and_not_on_their_bytes(tmp_path):
+    scores = []
+    for number in range(6):
+        with make_library(tmp_path / f"{number}.db", []) as library:
+            for genre in ("Rock", "Jazz"):
+                page = f"<!-- {number} --><p>{biography(genre)}</p>"
+                add_page(library, "Odd Hours", page, "text/html")
+            scores.append(api.Analysis(library).classify()[0].scores)
+    assert scores[0] and scores == scores[:1] * 6

@@ -73,7 +73,7 @@ def test_steps_are_those_of_pytorch(name, batches, model, loss):
     import torch
 
     objective, _, _ = problem(model, loss)
-    ours = OPTIMISER_DEFAULTS[name].optimiser(objective, RATE)
+    ours = OPTIMISER_DEFAULTS[name].kind(objective, RATE)
     x, y = torch.tensor(objective.inputs.toarray()), torch.tensor(objective.targets)
     weights = torch.zeros(FEATURES, GENRES, dtype=torch.float64, requires_grad=True)
     kind = torch.optim.Adam if name == "adam" else torch.optim.SGD
