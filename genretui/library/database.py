@@ -128,13 +128,17 @@ class Database:
             self.rows("UPDATE settings SET value = value WHERE name = 'revision'")
 
     @contextmanager
-    def transaction(self, *, revise: bool = True) -> Iterator[sqlite3.Connection]:
+    def transaction(
+        self, *, revise: bool = True, sync: bool = True
+    ) -> Iterator[sqlite3.Connection]:
         """All or nothing. One inside another joins it. Unless `revise` is off, as for caches, a
-        change moves the revision on and is on disk when the transaction ends."""
+        change moves the revision on and is on disk when the transaction ends. Without `sync`, a
+        power cut may take it back, whole.
+        """
         if self._connection.in_transaction:
             yield self._connection
             return
-        synchronous = "OFF" if not self.durable else "FULL" if revise else "NORMAL"
+        synchronous = "OFF" if not self.durable else "FULL" if revise and sync else "NORMAL"
         self.rows(f"PRAGMA synchronous = {synchronous}")
         with self._outermost("BEGIN IMMEDIATE", revise=revise):
             yield self._connection

@@ -10,7 +10,7 @@ from genretui.core.names import artist_key
 from genretui.core.pages import Extraction, Origin, Outcome, Page
 from genretui.core.urls import masked
 from genretui.crawl.jobs import Event, Finished, LookedUp, Mistaken, Notice, Refreshed, Tried
-from genretui.library.bodies import Packed, pack
+from genretui.library.bodies import Packed
 from genretui.library.crawl_state import CrawlState
 from genretui.library.store import Library
 
@@ -34,11 +34,10 @@ class CrawlStore:
         self._extracted: dict[str, Extraction] = {}
         self._unsketched: list[StoredPage] | None = None
 
-    def write(self, events: Sequence[Event]) -> list[str | None]:
+    def write(self, events: Sequence[Event], packed: Sequence[Packed | None]) -> list[str | None]:
         """In one transaction. Gives each event's artist by its present name, if it was stored."""
-        bodies = (x.page.body if isinstance(x, Tried | Refreshed) else None for x in events)
-        packed = [pack(body) if body else None for body in bodies]
-        with self._library.transaction():
+        # A page that a power cut takes is simply fetched again.
+        with self._library.database.transaction(sync=False):
             artists = list(map(self._write_one, events, packed))
         if self._extracted:
             self._texts.put(self._extracted)

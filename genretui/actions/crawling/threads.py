@@ -23,6 +23,7 @@ from genretui.core.pages import Page
 from genretui.core.settings import CrawlSettings
 from genretui.crawl import spider
 from genretui.crawl.jobs import Event, Job, Refreshed, Tried
+from genretui.library.bodies import Packed, pack
 from genretui.library.crawl_state import CrawlState
 from genretui.library.store import Library
 
@@ -34,6 +35,8 @@ _BACKLOG_BYTES = 16 * MIB
 """The spider is held back while more than this waits to be written."""
 _BYTES_AN_EVENT = 16 * 1024
 """Counted on top of a body, so that small events cannot pile up either."""
+_PACKERS = 2
+"""Threads that hash and compress pages while they wait, which is half of a fast crawl's work."""
 _RESOLVER_THREADS = 128
 """One for each connection, so that names which hang do not hold up the others."""
 
@@ -48,8 +51,10 @@ def run_spider(
     store, counter = CrawlStore(library), ProgressCounter(jobs, settings)
     queue = _WriteQueue(store)
 
-    def write(events: list[Event]) -> None:
-        for event, artist in zip(events, store.write(events), strict=True):
+    def write(sent: list[_Write]) -> None:
+        events = [each.event for each in sent]
+        packed = [each.packing and each.packing.result() for each in sent]
+        for event, artist in zip(events, store.write(events, packed), strict=True):
             counter.count(event, artist)
 
     on_progress(counter.report({}))
@@ -76,6 +81,13 @@ def run_spider(
 
 
 @dataclass(frozen=True)
+class _Write:
+    event: Event
+    packing: Future[Packed] | None
+    size: int
+
+
+@dataclass(frozen=True)
 class _Read:
     work: Callable[[], Any]
     reply: Future[Any]
@@ -89,14 +101,17 @@ class _WriteQueue:
 
     def __init__(self, store: CrawlStore) -> None:
         self._store = store
-        self._queue: SimpleQueue[Event | _Read | None] = SimpleQueue()
+        self._queue: SimpleQueue[_Write | _Read | None] = SimpleQueue()
+        self._packers = ThreadPoolExecutor(_PACKERS)
         # Each thread adds to one of these alone, so they need no lock.
         self._bytes_sent = 0
         self._bytes_written = 0
 
     async def emit(self, event: Event) -> None:
-        self._queue.put(event)
-        self._bytes_sent += _size_of(event)
+        body = event.page.body if isinstance(event, Tried | Refreshed) else None
+        size = len(body or b"") + _BYTES_AN_EVENT
+        self._queue.put(_Write(event, self._packers.submit(pack, body) if body else None, size))
+        self._bytes_sent += size
         if self._bytes_sent - self._bytes_written > _BACKLOG_BYTES:
             await self._read(lambda: None)
 
@@ -109,18 +124,19 @@ class _WriteQueue:
                 yield pair
 
     def close(self) -> None:
+        self._packers.shutdown(wait=False)
         self._queue.put(None)
 
-    def serve(self, write: Callable[[list[Event]], None]) -> bool:
+    def serve(self, write: Callable[[list[_Write]], None]) -> bool:
         """In the library's thread: deal with all that waits. False once the queue is closed."""
         try:
             batch = [self._queue.get(timeout=_POLL_SECONDS)]
         except Empty:
             return True
         batch += [self._queue.get() for _ in range(self._queue.qsize())]
-        if events := [item for item in batch if item and not isinstance(item, _Read)]:
-            write(events)
-            self._bytes_written += sum(map(_size_of, events))
+        if writes := [item for item in batch if isinstance(item, _Write)]:
+            write(writes)
+            self._bytes_written += sum(each.size for each in writes)
         for item in batch:
             if isinstance(item, _Read) and item.reply.set_running_or_notify_cancel():
                 item.reply.set_result(item.work())
@@ -130,11 +146,6 @@ class _WriteQueue:
         reply: Future[T] = Future()
         self._queue.put(_Read(work, reply))
         return await asyncio.wrap_future(reply)
-
-
-def _size_of(event: Event) -> int:
-    body = event.page.body if isinstance(event, Tried | Refreshed) else None
-    return len(body or b"") + _BYTES_AN_EVENT
 
 
 @contextmanager
