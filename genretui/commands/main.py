@@ -1,6 +1,5 @@
 """The `genretui` command: finds the subcommand, and turns expected errors into messages."""
 
-import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -152,7 +151,6 @@ def _plain_errors() -> Iterator[None]:
 def main(context: click.Context, library: Path | None, theme: str | None) -> None:
     """Find out from the web what genre an artist is. With no command, open the app."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)  # Python would otherwise look for cycles in all that is about to go.
     if context.invoked_subcommand is None:
         from genretui.commands.app import open_app
 
