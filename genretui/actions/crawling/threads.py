@@ -53,7 +53,7 @@ def run_spider(
 
     def write(sent: list[_Write]) -> None:
         events = [each.event for each in sent]
-        packed = [each.packing and each.packing.result() for each in sent]
+        packed = [each.packing.result() if each.packing else None for each in sent]
         for event, artist in zip(events, store.write(events, packed), strict=True):
             counter.count(event, artist)
 
