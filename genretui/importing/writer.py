@@ -14,6 +14,7 @@ from genretui.core.pages import Origin, Outcome, Page
 from genretui.core.wording import counted
 from genretui.importing.files import file_key
 from genretui.importing.formats.entries import Entry, ImportContext, fault
+from genretui.library.artists import LabelIds
 from genretui.library.bodies import Packed
 from genretui.library.pages import PageVersion
 from genretui.library.schema import PLAIN_TABLES
@@ -71,8 +72,8 @@ class EntryWriter:
         self._seen.add(artist_id)
 
     def finish(self, context: ImportContext) -> ImportSummary:
-        self._write_labels()
-        context.notes += self._disagreements()
+        labels = self._write_labels()
+        context.notes += self._disagreements(labels)
         if context.method not in (None, self._library.method):
             self._library.method = context.method
             context.notes.append(f"The extraction method is now {context.method}.")
@@ -203,9 +204,8 @@ class EntryWriter:
                 return Outcome(outcome)
         return None
 
-    def _disagreements(self) -> list[str]:
+    def _disagreements(self, stored: Mapping[int, LabelIds]) -> list[str]:
         """A note on the artists whose label is not among the genres that the import gives them."""
-        stored = self._library.artists.label_ids()
         labels = {artist_id: own[0] for artist_id, (own, _) in stored.items() if own}
         given = {artist_id: genres for artist_id, genres in self._given.items() if genres}
         artists = [id_ for id_ in given if id_ in labels and labels[id_] not in given[id_]]
@@ -223,8 +223,8 @@ class EntryWriter:
             "The library's label stays first; --relabel replaces it."
         ]
 
-    def _write_labels(self) -> None:
-        """A new genre of the user's replaces the artist's guesses."""
+    def _write_labels(self) -> dict[int, LabelIds]:
+        """A new genre of the user's replaces the artist's guesses. Returns everyone's labels."""
         artists = self._library.artists
         stored = artists.label_ids()
         wanted = {}
@@ -244,6 +244,7 @@ class EntryWriter:
                 wanted[artist_id] = after
         artists.set_label_ids(wanted)
         self._changed.update(wanted)
+        return stored | wanted
 
 
 def _is_newer(page: Page, packed: Packed | None, stored: PageVersion) -> bool:
