@@ -151,18 +151,24 @@ def _with_pages(analysis: "Analysis", cells: list[dict[str, Any]]) -> Iterator["
     chosen, subset, pages = (None, None), analysis, None
     for values in cells:
         if (wanted := (values.get("pages"), values.get("origin"))) != chosen:
-            most, origins = chosen = wanted
-            pages = pages or analysis.library.pages_by_artist()
-            documents = []
-            for document in analysis.snapshot.documents:
-                keys = [
-                    key
-                    for key, origin in pages.get(document.artist, ())
-                    if key in document.page_keys and (not origins or origin in origins.split("+"))
-                ]
-                documents.append(replace(document, page_keys=tuple(sorted(keys[:most]))))
-            subset = analysis.variant(documents=documents)
+            chosen, pages = wanted, pages or analysis.library.pages_by_artist()
+            documents = analysis.snapshot.documents
+            subset = analysis.variant(
+                documents=[_some_pages(d, pages.get(d.artist, ()), *chosen) for d in documents]
+            )
         yield subset
+
+
+def _some_pages(
+    document: Document, pages: Iterable[tuple[str, str]], most: int | None, origins: str | None
+) -> Document:
+    """With only the first `most` of its pages that have one of the origins."""
+    keys = [
+        key
+        for key, origin in pages
+        if key in document.page_keys and (not origins or origin in origins.split("+"))
+    ]
+    return replace(document, page_keys=tuple(sorted(keys[:most])))
 
 
 def _outcomes(analysis: "Analysis", models: Sequence[str], labels: int | None) -> list[_Outcome]:
@@ -224,7 +230,7 @@ def _outcome(*results: ModelResult) -> _Outcome:
 def _paired_tests(names: Sequence[str], outcomes: Sequence[_Outcome]) -> Iterator[Comparison]:
     """For each pair that has a protocol in common, on the artists that both were tested on."""
     for (first, one), (second, other) in combinations(zip(names, outcomes, strict=True), 2):
-        for protocol in [protocol for protocol in one.right if protocol in other.right][:1]:
+        if protocol := next((each for each in one.right if each in other.right), None):
             mine, theirs = one.right[protocol], other.right[protocol]
             both = np.array([(mine[a], theirs[a]) for a in mine if a in theirs], dtype=bool)
             if len(both):
