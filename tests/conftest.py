@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from genretui import api
+
 # No test may reach the default wiki. Those that crawl by name start their own on loopback.
 os.environ["GENRETUI_WIKI"] = "http://127.0.0.1:9/wiki/"
 os.environ["GENRETUI_MUSICBRAINZ"] = os.environ["GENRETUI_WIKIDATA"] = "off"
@@ -28,3 +30,9 @@ def _own_folders(tmp_path_factory, monkeypatch):
     for name in list(os.environ):
         if name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def library(tmp_path_factory):
+    with api.Library(tmp_path_factory.mktemp("library") / "library.db", create=True) as made:
+        yield made
